@@ -20,8 +20,7 @@ std::filesystem::path keep_attempt(const std::filesystem::path& source) {
 int reset(const io::Arguments& arguments) {
   const lab::StageFile file =
       chosen_files(arguments, *chosen_labs(arguments).front(), "STAGE").front();
-  const std::string starter = lab::make_starter(
-      io::read_text(lab::stage_file(*file.lab, file.index, lab::Tree::solutions).source));
+  const std::string starter = lab::starter_text(*file.lab, file.index);
   if (std::filesystem::exists(file.source) && io::read_file(file.source) != starter)
     fmt::print("Your work is kept in {}\n",
                std::filesystem::proximate(keep_attempt(file.source)).string());

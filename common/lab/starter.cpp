@@ -7,6 +7,8 @@
 #include "io/errors.hpp"
 #include "io/files.hpp"
 #include "io/fingerprint.hpp"
+#include "lab/stage_file.hpp"
+#include "toolchain/installation.hpp"
 
 namespace warpbook::lab {
 namespace {
@@ -71,6 +73,17 @@ std::string make_starter(std::string_view solution) {
   }
   if (starter == solution) return starter;
   return fmt::format("{}\n{}{}.\n", starter, kStamp, content_fingerprint(starter));
+}
+
+std::string starter_text(const Lab& lab, int stage) {
+  const auto kept = toolchain::installation().root / kept_starter_path(lab, stage);
+  if (std::filesystem::exists(kept)) return io::read_text(kept);
+  return make_starter(io::read_text(stage_file(lab, stage, Tree::solutions).source));
+}
+
+std::string kept_starter_path(const Lab& lab, int stage) {
+  // Not a .cu file, so that nobody edits it or hands it in by mistake.
+  return fmt::format("starters/{}/{}.txt", lab.name, lab.stages[stage].name);
 }
 
 std::vector<std::string> hidden_regions(std::string_view solution) {

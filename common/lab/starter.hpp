@@ -16,6 +16,8 @@
 
 namespace warpbook::lab {
 
+struct Lab;
+
 enum class LineRole : char { given, task, solution, stand_in, end_of_task };
 
 // One role for each line. Throws InputError if the marks are not in order.
@@ -23,6 +25,12 @@ std::vector<LineRole> line_roles(const std::vector<std::string_view>& lines);
 
 // A solution without tasks, as the first stage's is, is given whole.
 std::string make_starter(std::string_view solution);
+
+// The stage as it was handed out, whatever labs/ holds now.
+std::string starter_text(const Lab& lab, int stage);
+
+// Where a student edition, having no solution to make it from, keeps that text. From the root.
+std::string kept_starter_path(const Lab& lab, int stage);
 
 // The code that each task asks for.
 std::vector<std::string> hidden_regions(std::string_view solution);
