@@ -56,7 +56,7 @@ void decode_branch(Decoder& decoder) {
   decoder.expect_operands(1, 1);
   decoder.ignore({"uni"});
   if (decoder.operand(0).kind != Kind::label) decoder.fail("a label is expected");
-  decoder.op.targets = {decoder.operand(0).index};
+  decoder.op.targets.push_back(decoder.operand(0).index);
   decoder.op.flow = Op::Flow::jump;
   decoder.op.run = jump;
 }
