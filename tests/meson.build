@@ -62,3 +62,9 @@ test(
   args: meson.project_source_root(),
   suite: 'common',
 )
+test(
+  'common/launcher/cuda',
+  find_program('launcher/cuda_choice.sh'),
+  args: meson.project_source_root(),
+  suite: 'common',
+)

@@ -26,7 +26,7 @@ tracing_module = []
 foreach root : [
   fs.parent(cuda_libraries),
   fs.parent(fs.parent(nvcc.full_path())) / 'extras/CUPTI',
-  python_packages / 'nvidia/cu' + cuda_major,
+  python_packages / 'nvidia' / (cuda_major == '12' ? 'cuda_cupti' : 'cu' + cuda_major),
 ]
   foreach folder : [root / 'lib', root / 'lib64']
     cupti = folder / 'libcupti.so.' + cuda_major

@@ -8,7 +8,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir "$scratch/bin" "$scratch/a checkout"
 cp "$root/warpbook" "$root/environment.yml" "$scratch/a checkout"
-for tool in bash cmp dirname flock grep head mkdir readlink rm tail; do
+for tool in bash cmp dirname flock grep head mkdir readlink rm sed tail; do
   ln -s "$(type -P "$tool")" "$scratch/bin"
 done
 
