@@ -18,6 +18,7 @@ dependencies:
   - nlohmann_json=3.11
   - libpng=1.6
   - libtiff=4.7
+  - libarchive=3.8
   - zlib
   - pip
   - pip:

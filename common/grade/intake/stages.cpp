@@ -1,0 +1,220 @@
+#include "grade/intake/stages.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "grade/intake/names.hpp"
+#include "io/files.hpp"
+#include "lab/starter.hpp"
+#include "toolchain/installation.hpp"
+
+namespace warpbook::grade::intake {
+namespace {
+
+constexpr std::size_t kMaxRemarks = 20;
+
+// Of several files for one stage, the one that stands highest is meant.
+enum class Standing : char { not_begun, older_copy, ordinary, in_its_place };
+
+struct Candidate {
+  HandedFile file;
+  std::string text;
+  Standing standing{};
+};
+
+struct Intake {
+  std::map<std::pair<std::size_t, int>, std::vector<Candidate>> candidates;  // By lab and stage.
+  std::vector<std::string> notes;
+  std::vector<std::string> troubles;
+};
+
+// The folders between the student's own and the item.
+Place folders_of(const Belonging& belonging) {
+  const Place& place = belonging.item->place;
+  if (place.size() <= belonging.top + 1) return {};
+  return {place.begin() + belonging.top + 1, place.end() - 1};
+}
+
+// A student's own folder goes without saying, but one of several files or archives does not.
+std::string origin_of(const Belonging& belonging, const Student& student) {
+  const Place& place = belonging.item->place;
+  const Belonging &first = student.belongings.front(), &last = student.belongings.back();
+  const bool one_top = first.item->place[first.top] == last.item->place[last.top];
+  std::string origin;
+  for (std::size_t i = std::min(belonging.top + (one_top ? 1 : 0), place.size() - 1);
+       i < place.size(); ++i)
+    origin.append(origin.empty() ? "" : "/").append(readable(place[i]));
+  return origin;
+}
+
+// For comparing and searching, whatever an editor did to the line ends or the encoding.
+std::string bare_text(std::string bytes) {
+  std::erase_if(bytes, [](char letter) { return letter == '\r' || letter == '\0'; });
+  return bytes.erase(0, bytes.find_first_not_of("\xEF\xBB\xBF\xFE\xFF"));
+}
+
+// The lab that a file lies in as it does in the workbook, labs/LAB/FILE.
+const lab::Lab* lab_of_place(const Place& place) {
+  if (place.size() < 3 || lower_case(place[place.size() - 3]) != "labs") return nullptr;
+  const std::string folder = lower_case(place[place.size() - 2]);
+  const lab::Lab* lab = lab_named_in(folder);
+  return lab != nullptr && lab->name == folder ? lab : nullptr;
+}
+
+int index_of_stage(const lab::Lab* lab, const std::string& stage) {
+  for (int index = 0; lab != nullptr && index < lab::kStageCount; ++index)
+    if (lab->stages[index].name == stage) return index;
+  return -1;
+}
+
+// Goes by the best evidence that fits the stage's name. Several labs are left if there is none.
+std::vector<const lab::Lab*> labs_of_file(const Place& place, const std::string& text,
+                                          const std::string& stage,
+                                          const std::vector<const lab::Lab*>& graded) {
+  std::vector<const lab::Lab*> evidence{lab_of_place(place), lab_included_by(text)};
+  for (auto name = place.rbegin(); name != place.rend(); ++name)
+    evidence.push_back(lab_named_in(*name));
+  for (const lab::Lab* lab : evidence)
+    if (index_of_stage(lab, stage) >= 0) return {lab};
+  std::vector<const lab::Lab*> possible = graded;
+  std::erase_if(possible, [&](const lab::Lab* lab) { return index_of_stage(lab, stage) < 0; });
+  return possible;
+}
+
+Standing standing_of(const Belonging& belonging, const std::string& text, const lab::Lab& lab,
+                     const std::string& stage) {
+  if (io::trim(text).empty() || lab::is_untouched_starter(text)) return Standing::not_begun;
+  const Place& place = belonging.item->place;
+  const Place folders = folders_of(belonging);
+  const std::string name = lower_case(place.back());
+  const std::string suffix = name.substr(std::min(name.rfind(stage), name.size()));
+  if (is_older_copy(suffix) || std::any_of(folders.begin(), folders.end(), is_older_copy))
+    return Standing::older_copy;
+  return lab_of_place(place) == &lab && name == stage + ".cu" ? Standing::in_its_place
+                                                              : Standing::ordinary;
+}
+
+void consider_source(const Belonging& belonging, const std::string& origin,
+                     const std::vector<const lab::Lab*>& graded, Intake& intake) {
+  const Item& item = *belonging.item;
+  const lab::Lab* home = lab_of_place(item.place);
+  const std::optional<StageName> name = stage_name_in(item.place.back());
+  if (!name) {
+    const bool comes_with_lab =
+        home != nullptr && std::filesystem::exists(toolchain::installation().root / "labs" /
+                                                   home->name / item.place.back());
+    if (!comes_with_lab)
+      intake.notes.push_back(origin + " was left aside: it is not named like a stage.");
+    return;
+  }
+  const std::string text = bare_text(item.bytes);
+  const std::vector<const lab::Lab*> labs = labs_of_file(item.place, text, name->stage, graded);
+  if (labs.size() > 1) {
+    intake.troubles.push_back("neither its folder nor a header tells the lab of " + origin);
+    return;
+  }
+  const auto lab = std::find_if(graded.begin(), graded.end(), [&](const lab::Lab* other) {
+    return !labs.empty() && other->name == labs.front()->name;
+  });
+  if (lab == graded.end()) {
+    if (home == nullptr) intake.notes.push_back(origin + " was left aside: it is another lab's.");
+    return;
+  }
+  const int stage = index_of_stage(*lab, name->stage);
+  intake.candidates[{lab - graded.begin(), stage}].push_back(
+      {.file = {*lab, stage, origin, item.bytes},
+       .text = text,
+       .standing = standing_of(belonging, text, *labs.front(), name->stage)});
+}
+
+// Leaves out solutions/, attempts/ and the like. But outside a workbook, a folder of such a name
+// that holds every stage file is just what the student called theirs.
+std::vector<Belonging> own_work(const Student& student) {
+  std::optional<Place> shared;
+  bool in_workbook = false;
+  for (const Belonging& belonging : student.belongings) {
+    const Place& place = belonging.item->place;
+    in_workbook |= place.back() == "meson.build";
+    if (!stage_name_in(place.back())) continue;
+    const Place folders = folders_of(belonging);
+    if (!shared) shared = folders;
+    shared->erase(
+        std::mismatch(shared->begin(), shared->end(), folders.begin(), folders.end()).first,
+        shared->end());
+  }
+  if (!shared) shared.emplace();
+  // What lies within labs/, or beside it in a workbook, is never the student's choice of name.
+  auto chosen_end = std::find(shared->begin(), shared->end(), "labs");
+  if (in_workbook && chosen_end == shared->end())
+    chosen_end = std::find_if(shared->begin(), shared->end(), is_workbook_folder);
+  const Place chosen(shared->begin(), chosen_end);
+
+  std::vector<Belonging> own = student.belongings;
+  std::erase_if(own, [&](const Belonging& belonging) {
+    const Place folders = folders_of(belonging);
+    const auto rest = std::mismatch(folders.begin(), folders.end(), chosen.begin(), chosen.end());
+    return std::any_of(rest.first, folders.end(), is_workbook_folder);
+  });
+  return own;
+}
+
+std::optional<HandedFile> choose(std::vector<Candidate> candidates, Intake& intake) {
+  std::stable_sort(candidates.begin(), candidates.end(),
+                   [](const Candidate& a, const Candidate& b) { return a.standing > b.standing; });
+  const Candidate& best = candidates.front();
+  for (const Candidate& other : candidates) {
+    if (other.text == best.text || other.standing == Standing::not_begun) continue;
+    if (other.standing == best.standing) {
+      intake.troubles.push_back(fmt::format(
+          "{} and {} are different files for {} {}", best.file.origin, other.file.origin,
+          best.file.lab->name, best.file.lab->stages[best.file.stage].name));
+      return std::nullopt;
+    }
+    intake.notes.push_back(
+        fmt::format("{} was left aside in favour of {}.", other.file.origin, best.file.origin));
+  }
+  return best.file;
+}
+
+std::vector<std::string> abridged(std::vector<std::string> remarks) {
+  if (remarks.size() <= kMaxRemarks) return remarks;
+  const std::size_t more = remarks.size() - kMaxRemarks;
+  remarks.resize(kMaxRemarks);
+  remarks.push_back(fmt::format("({} more)", more));
+  return remarks;
+}
+
+}  // namespace
+
+Submission pick_stages(const Student& student, const std::vector<const lab::Lab*>& labs) {
+  Intake intake;
+  for (const Belonging& belonging : own_work(student)) {
+    const Item& item = *belonging.item;
+    const std::string origin = origin_of(belonging, student);
+    if (item.kind == Item::Kind::unreadable)
+      intake.troubles.push_back(fmt::format("{} cannot be read: {}", origin, readable(item.why)));
+    else if (item.kind == Item::Kind::refused)
+      intake.notes.push_back(fmt::format("{} was left aside: {}.", origin, item.why));
+    else if (item.kind == Item::Kind::link && item.place.size() == belonging.top + 1)
+      intake.troubles.push_back(origin + " is a link, and links are not followed");
+    else if (item.kind == Item::Kind::link)
+      intake.notes.push_back(origin + " was left aside: it is a link.");
+    else if (item.kind == Item::Kind::file && is_cuda_source(item.place.back()))
+      consider_source(belonging, origin, labs, intake);
+  }
+
+  Submission submission{.student = student.name};
+  for (auto& [stage, candidates] : intake.candidates)
+    if (std::optional<HandedFile> file = choose(std::move(candidates), intake))
+      submission.files.push_back(std::move(*file));
+  submission.notes = abridged(intake.notes);
+  for (const std::string& trouble : abridged(intake.troubles))
+    submission.trouble.append(submission.trouble.empty() ? "" : "; ").append(trouble);
+  if (submission.files.empty() && submission.trouble.empty())
+    submission.notes.emplace_back("No stage file was found.");
+  return submission;
+}
+
+}  // namespace warpbook::grade::intake
