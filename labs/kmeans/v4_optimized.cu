@@ -32,8 +32,7 @@ struct Step {
 
 template <class T>
 __device__ T warp_sum(T value) {
-  for (int offset = kWarpSize / 2; offset > 0; offset /= 2)
-    value += __shfl_down_sync(kAllLanes, value, offset);
+  // TODO: Both kernels need this. Add the lanes' values with shuffles, as in the reduce lab.
   return value;  // Complete in lane 0 only.
 }
 
@@ -285,4 +284,4 @@ int kmeans::cluster(const Problem& problem, float* host_centres, int* host_label
   return iterations;
 }
 
-// Made from starter 56de3ffab6956db6.
+// Made from starter 96f6180a87fd0748.

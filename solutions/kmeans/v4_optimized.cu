@@ -32,8 +32,10 @@ struct Step {
 
 template <class T>
 __device__ T warp_sum(T value) {
+  // TASK: Both kernels need this. Add the lanes' values with shuffles, as in the reduce lab.
   for (int offset = kWarpSize / 2; offset > 0; offset /= 2)
     value += __shfl_down_sync(kAllLanes, value, offset);
+  // END TASK
   return value;  // Complete in lane 0 only.
 }
 
