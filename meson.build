@@ -24,6 +24,10 @@ threads_dep = dependency('threads')
 unity_options = ['unity=on', 'unity_size=100']
 glue_options = unity_options + ['optimization=0']
 
+# A student edition has no tests/, and only the labs and solutions that its record lists.
+is_edition = fs.exists('edition.txt')
+released = is_edition ? fs.read('edition.txt').split() : []
+
 subdir('common')
 subdir('labs')
 
@@ -34,8 +38,11 @@ alias_target('driver', driver, stage_support)
 
 # A stage is compiled inside its test, so one that does not compile fails alone.
 foreach tree, flags : {'labs': [], 'solutions': ['--solutions']}
-  foreach lab, stages : fs.is_dir(tree) ? lab_stages : {}
+  foreach lab, stages : lab_stages
     foreach stage : stages
+      if is_edition and f'@tree@/@lab@/@stage@.cu' not in released
+        continue
+      endif
       test(
         f'@tree@/@lab@/@stage@',
         driver,
@@ -49,4 +56,6 @@ foreach tree, flags : {'labs': [], 'solutions': ['--solutions']}
 endforeach
 add_test_setup('grade', env: {'WARPBOOK_GRADING': '1'}, exclude_suites: ['solutions', 'common'])
 
-subdir('tests')
+if not is_edition
+  subdir('tests')
+endif

@@ -4,6 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
+  - actionlint
   - biome=2.4
   - clang-22
   - clang-format=22

@@ -19,6 +19,9 @@ declarations = []
 descriptions = []
 
 foreach name : lab_names
+  if is_edition and f'labs/@name@/meson.build' not in released
+    continue
+  endif
   # A lab's meson.build sets stages, call_sources and sources, and may set this.
   dependencies = []
   subdir(name)

@@ -37,6 +37,7 @@ driver_tests = {
     'cli/loop_test.cpp',
     'report/page_command_test.cpp',
   ),
+  'edition': files('edition/release_test.cpp', 'edition/update_test.cpp'),
   'pages': files('report/pages_test.cpp'),
   'stepper': files('report/page_test.cpp'),
 }
@@ -46,7 +47,7 @@ foreach name, sources : driver_tests
     executable(
       name + '_test',
       sources,
-      dependencies: [driver_test_dep, report_dep, labs_dep],
+      dependencies: [driver_test_dep, report_dep, edition_dep, labs_dep],
       build_by_default: false,
       override_options: glue_options,
     ),

@@ -42,7 +42,10 @@ Command list_command();
 Command watch_command();
 Command hint_command();
 Command reset_command();
+Command pack_command();
 Command doctor_command();
+Command new_command();
+Command release_command();
 Command starters_command();
 Command record_command();
 

@@ -7,6 +7,8 @@
 #include <cctype>
 #include <limits>
 
+#include "io/files.hpp"
+
 namespace warpbook::cli {
 
 std::vector<io::Option> with_shared_options(std::vector<io::Option> own) {
@@ -35,10 +37,30 @@ void measure_on_gpu(const io::Arguments& arguments, lab::StageProfile& profile,
   progress("");
 }
 
+std::vector<std::string> listed(const io::Arguments& arguments, const std::string& option) {
+  std::optional<std::string> text = arguments.text(option);
+  if (!text) return {};
+  std::ranges::replace(*text, ',', '\n');
+  std::vector<std::string> names;
+  for (const std::string_view name : io::split_lines(*text)) names.emplace_back(io::trim(name));
+  if (names.empty()) throw InputError(fmt::format("{} is empty", option));
+  return names;
+}
+
+std::filesystem::path chosen_folder(const io::Arguments& arguments) {
+  if (arguments.text("DIR")->empty()) throw InputError("the folder's name is empty");
+  return *arguments.text("DIR");
+}
+
 std::vector<const lab::Lab*> chosen_labs(const io::Arguments& arguments) {
   if (const auto name = arguments.text("LAB")) return {&lab::find_lab(lab::all_labs(), *name)};
   std::vector<const lab::Lab*> labs;
-  for (const lab::Lab& each : lab::all_labs()) labs.push_back(&each);
+  for (const std::string& name : listed(arguments, "--labs"))
+    labs.push_back(&lab::find_lab(lab::all_labs(), name));
+  if (labs.empty())
+    for (const lab::Lab& each : lab::all_labs()) labs.push_back(&each);
+  std::ranges::sort(labs);
+  labs.erase(std::unique(labs.begin(), labs.end()), labs.end());
   return labs;
 }
 
@@ -49,6 +71,10 @@ lab::StageFile chosen_file(const io::Arguments& arguments, const lab::Lab& lab, 
     if (!std::filesystem::exists(*path))
       throw InputError(fmt::format("there is no file {}", *path));
     file.source = *path;
+  } else if (arguments.has("--solutions") && !std::filesystem::exists(file.source)) {
+    throw InputError(fmt::format(
+        "the solution of {} {} has not been released into this copy; leave out --solutions",
+        lab.name, file.stage().name));
   }
   for (const std::string& macro : arguments.all("-D")) file.flags.push_back("-D" + macro);
   return file;
@@ -122,8 +148,11 @@ void progress(const std::string& message) {
 }
 
 InputError not_started_error(const lab::StageFile& file) {
-  return InputError{fmt::format("{} is not started yet; edit it, or add --solutions",
-                                std::filesystem::proximate(file.source).string())};
+  const bool has_solution =
+      std::filesystem::exists(lab::stage_file(*file.lab, file.index, lab::Tree::solutions).source);
+  return InputError{fmt::format("{} is not started yet; edit it{}",
+                                std::filesystem::proximate(file.source).string(),
+                                has_solution ? ", or add --solutions" : " first")};
 }
 
 int exit_status(lab::Status status) {

@@ -27,7 +27,13 @@ io::Option keep_ncu_option();
 void measure_on_gpu(const io::Arguments& arguments, lab::StageProfile& profile,
                     const Arrays& problem, const profile::Gpu& gpu);
 
-// The lab that LAB names, or all of them.
+// The names in an option such as `--labs a,b`.
+std::vector<std::string> listed(const io::Arguments& arguments, const std::string& option);
+
+// The folder that DIR names.
+std::filesystem::path chosen_folder(const io::Arguments& arguments);
+
+// The labs that LAB or --labs names, or all of them, in the order of the course.
 std::vector<const lab::Lab*> chosen_labs(const io::Arguments& arguments);
 
 lab::StageFile chosen_file(const io::Arguments& arguments, const lab::Lab& lab, int stage);

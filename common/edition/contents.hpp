@@ -1,0 +1,24 @@
+// What goes into a copy of this workbook. Only what a list names does, so that whatever else an
+// instructor keeps here stays here. Stages in labs/ are always the pristine starters.
+#pragma once
+
+#include <vector>
+
+#include "edition/files.hpp"
+#include "edition/record.hpp"
+#include "lab/lab.hpp"
+
+namespace warpbook::edition {
+
+// These labs, with no solutions, answers or tests. It builds on its own.
+Files student_edition(const std::vector<const lab::Lab*>& labs);
+
+// Everything, as in a fresh clone. A student edition can give only another student edition.
+Files fresh_workbook();
+
+// Adds the solution of one stage to a student edition.
+void add_solution(Files& files, const lab::Lab& lab, int stage);
+
+bool holds_lab(const Record& record, const lab::Lab& lab);
+
+}  // namespace warpbook::edition
