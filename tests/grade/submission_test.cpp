@@ -217,6 +217,18 @@ TEST_CASE("a broken, encrypted or exploding zip is that student's trouble alone"
   CHECK(found[2].trouble.ends_with("it unpacks to too much"));
 }
 
+TEST_CASE("a zip of a million files of a megabyte is given up on") {
+  std::string bomb = archived(Members(16, {"v1_tree.cu", std::string(1'000'000, ' ')}));
+  for (int depth = 0; depth < 3; ++depth) bomb = archived(Members(41, {"more.zip", bomb}));
+  CHECK(outline(found_in_zip({{"eve.zip", bomb}, {"zoe.zip", packed("z")}})) ==
+        "eve: trouble | zoe: reduce 1 z");
+}
+
+TEST_CASE("the header tells the lab whatever ends the lines") {
+  for (const std::string end : {"\n", "\r\n", "\r"})
+    CHECK(taken({{"v0_naive.cu", "// Stage 0" + end + work("a", "sort")}}) == "given: sort 0 a");
+}
+
 TEST_CASE("the output folder is not a student, and a path without submissions is an error") {
   const io::ScratchFolder scratch;
   lay_out(scratch.path(), {{"class/ann/v1_tree.cu", work("a")},

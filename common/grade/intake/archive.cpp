@@ -150,9 +150,11 @@ Listing list_entry(archive* reader, archive_entry* entry, const Place& place, in
   const std::uint64_t limit = item.place.back() == kGradescopeRoster
                                   ? allowance / kCostOfKeptByte / kInnerShare
                                   : kMaxSourceBytes;
-  const bool fits = read_entry(reader, entry, limit, item);
-  spend(allowance, item.bytes.size() * kCostOfKeptByte);
-  if (!fits) return {{.place = item.place, .kind = Item::Kind::refused, .why = kTooLargeForSource}};
+  // Paid for beforehand, or an archive with nothing left could still cost a file's worth of time.
+  const std::uint64_t size = archive_entry_size(entry);
+  if (size <= limit) spend(allowance, size * kCostOfKeptByte);
+  if (size > limit || !read_entry(reader, entry, size, item))
+    return {{.place = item.place, .kind = Item::Kind::refused, .why = kTooLargeForSource}};
   return {item};
 }
 

@@ -50,9 +50,15 @@ std::string origin_of(const Belonging& belonging, const Student& student) {
 }
 
 // For comparing and searching, whatever an editor did to the line ends or the encoding.
-std::string bare_text(std::string bytes) {
-  std::erase_if(bytes, [](char letter) { return letter == '\r' || letter == '\0'; });
-  return bytes.erase(0, bytes.find_first_not_of("\xEF\xBB\xBF\xFE\xFF"));
+std::string bare_text(std::string_view bytes) {
+  std::string text;
+  char before = 0;
+  for (const char letter : bytes) {
+    if (letter == '\0') continue;
+    if (letter != '\n' || before != '\r') text += letter == '\r' ? '\n' : letter;
+    before = letter;
+  }
+  return text.erase(0, text.find_first_not_of("\xEF\xBB\xBF\xFE\xFF"));
 }
 
 // The lab that a file lies in as it does in the workbook, labs/LAB/FILE.
