@@ -20,6 +20,7 @@ dependencies:
   - libtiff=4.7
   - libarchive=3.8
   - zlib
+  - bubblewrap
   - pip
   - pip:
       # Times kernels on a GPU. NVIDIA's own package of the CUPTI that goes with CUDA 13.0.

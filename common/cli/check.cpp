@@ -5,6 +5,7 @@
 
 #include "cli/checking.hpp"
 #include "cli/shared.hpp"
+#include "grade/job.hpp"
 
 namespace warpbook::cli {
 namespace {
@@ -12,8 +13,16 @@ namespace {
 // `meson test --setup grade` sets this: a stage that is not started then fails.
 constexpr const char* kGradingVariable = "WARPBOOK_GRADING";
 
+int check_for_marks(const std::string& tree, const lab::StageFile& file) {
+  const grade::StageResult result = grade::do_job(tree, *file.lab, file.index);
+  fmt::print("{}", grade::result_text(result));
+  return result.is_passed() ? kFine : kFailed;
+}
+
 int check(const io::Arguments& arguments) {
   const std::vector<lab::StageFile> files = chosen_files(arguments);
+  if (const auto tree = arguments.text(grade::kJobOption))
+    return check_for_marks(*tree, files.front());
   const auto verdicts = check_and_report(arguments, files, chosen_check_options(arguments));
   int status = kFine;
   for (const lab::Verdict& verdict : verdicts) {
@@ -37,6 +46,8 @@ Command check_command() {
               {"--case", "NAME", "Run only this case"},
               {"--sanitize", "", "Run the cases under compute-sanitizer too; needs a GPU"},
               file_option(),
+              seed_file_option(),
+              {grade::kJobOption, "FOLDER", "Used by `grade`, which lays out a submission there"},
           }),
           .run = check};
 }

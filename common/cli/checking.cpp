@@ -16,9 +16,9 @@ namespace {
 std::string repeat_command(const io::Arguments& arguments, const lab::StageFile& file) {
   std::string command = fmt::format("./warpbook check {} v{}", file.lab->name, file.index);
   if (arguments.has("--solutions")) command += " --solutions";
-  for (const char* option : {"--file", "--seed", "-D"})
+  for (const char* option : {"--file", "--seed", "--seed-file", "-D"})
     for (const std::string& value : arguments.all(option))
-      command += fmt::format(" {} {}", option, shell_word(value));
+      command += fmt::format(" {} {}", option, io::shell_word(value));
   return command;
 }
 
@@ -27,6 +27,7 @@ std::string repeat_command(const io::Arguments& arguments, const lab::StageFile&
 lab::CheckOptions chosen_check_options(const io::Arguments& arguments) {
   const bool sanitize = arguments.has("--sanitize");
   return {.seed = chosen_seed(arguments),
+          .seed_is_secret = arguments.has("--seed-file"),
           .only_case = arguments.text("--case"),
           .gpu = sanitize ? required_gpu("--sanitize") : chosen_gpu(arguments),
           .sanitize = sanitize,

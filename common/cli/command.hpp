@@ -46,6 +46,8 @@ Command pack_command();
 Command doctor_command();
 Command new_command();
 Command release_command();
+Command grade_command();
+Command regrade_command();
 Command starters_command();
 Command record_command();
 

@@ -27,6 +27,8 @@ int main(int argc, char** argv) {
                 doctor_command(),
                 new_command(),
                 release_command(),
+                grade_command(),
+                regrade_command(),
                 starters_command(),
                 record_command(),
             },

@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cctype>
 #include <limits>
 
 #include "io/files.hpp"
+#include "grade/seed.hpp"
 
 namespace warpbook::cli {
 
@@ -24,6 +24,10 @@ std::vector<io::Option> with_shared_options(std::vector<io::Option> own) {
 }
 
 io::Option file_option() { return {"--file", "FILE.cu", "Use this file in the stage's place"}; }
+
+io::Option seed_file_option() {
+  return {"--seed-file", "FILE", "Read the seed from this file, and keep it out of the output"};
+}
 
 io::Option keep_ncu_option() {
   return {"--keep-ncu", "FOLDER", "On a GPU, keep Nsight Compute's .ncu-rep files here"};
@@ -116,6 +120,10 @@ bench::Results run_benchmark(const io::Arguments& arguments, const lab::Lab& lab
 }
 
 std::uint64_t chosen_seed(const io::Arguments& arguments) {
+  if (const auto file = arguments.text("--seed-file")) {
+    if (arguments.has("--seed")) throw InputError("give --seed or --seed-file, not both");
+    return grade::read_seed(*file);
+  }
   return arguments.integer("--seed", 0, std::numeric_limits<std::int64_t>::max())
       .value_or(lab::kDefaultSeed);
 }
@@ -158,16 +166,6 @@ InputError not_started_error(const lab::StageFile& file) {
 int exit_status(lab::Status status) {
   if (status == lab::Status::passed) return kFine;
   return status == lab::Status::unsupported ? kFault : kFailed;
-}
-
-std::string shell_word(const std::string& word) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || std::string_view("_-./=").find(letter) != std::string::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return quoted + "'";
 }
 
 }  // namespace warpbook::cli

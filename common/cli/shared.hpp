@@ -20,6 +20,9 @@ std::vector<io::Option> with_shared_options(std::vector<io::Option> own);
 // --file, for commands that are about one stage.
 io::Option file_option();
 
+// --seed-file, which chosen_seed reads too.
+io::Option seed_file_option();
+
 // --keep-ncu, for commands that call measure_on_gpu.
 io::Option keep_ncu_option();
 
@@ -69,8 +72,5 @@ void progress(const std::string& message);
 InputError not_started_error(const lab::StageFile& file);
 
 int exit_status(lab::Status status);
-
-// The word as it has to be typed in a shell.
-std::string shell_word(const std::string& word);
 
 }  // namespace warpbook::cli

@@ -41,6 +41,12 @@ void decode_text(const fs::path& path, std::string& text, bool starts_file) {
   text.resize(kept);
 }
 
+void fill_for(const fs::path& path, const fs::path& partial, std::string_view bytes) {
+  std::ofstream file(partial, std::ios::binary);
+  if (!(file << bytes).flush())
+    throw SystemError(fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
+}
+
 }  // namespace
 
 std::string read_file(const fs::path& path) {
@@ -94,6 +100,11 @@ std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
 }
 
+bool lies_in(const fs::path& path, const fs::path& folder) {
+  const fs::path way = path.lexically_normal().lexically_relative(folder.lexically_normal());
+  return !way.empty() && *way.begin() != "..";
+}
+
 void write_whole(const fs::path& path, const std::function<void(const fs::path&)>& write) {
   const auto refuse = [&](std::string_view cause) {
     return InputError(fmt::format("cannot write {}: {}", path.string(), cause));
@@ -103,7 +114,7 @@ void write_whole(const fs::path& path, const std::function<void(const fs::path&)
   if (fs::exists(path) && !fs::is_regular_file(path)) return write(path);
 
   const fs::path target = fs::weakly_canonical(path);
-  const fs::path partial = fmt::format("{}.{}.partial", target.string(), getpid());
+  const fs::path partial = fmt::format("{}.{}.partial", target.string(), gettid());
   if (!std::ofstream(partial)) throw refuse(std::strerror(errno));
   try {
     write(partial);
@@ -115,10 +126,13 @@ void write_whole(const fs::path& path, const std::function<void(const fs::path&)
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {
+  write_whole(path, [&](const fs::path& partial) { fill_for(path, partial, bytes); });
+}
+
+void write_private_file(const fs::path& path, std::string_view bytes) {
   write_whole(path, [&](const fs::path& partial) {
-    std::ofstream file(partial, std::ios::binary);
-    if (!(file << bytes).flush())
-      throw SystemError(fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
+    fs::permissions(partial, fs::perms::owner_read | fs::perms::owner_write);
+    fill_for(path, partial, bytes);
   });
 }
 

@@ -37,10 +37,15 @@ class LineReader {
 std::vector<std::string_view> split_lines(std::string_view text);
 std::string_view trim(std::string_view text);
 
+// Whether `path` is `folder` or below it, going by their names alone.
+bool lies_in(const std::filesystem::path& path, const std::filesystem::path& folder);
+
 // Has `write` fill a file beside `path` and then renames it, so `path` is whole or untouched.
 void write_whole(const std::filesystem::path& path,
                  const std::function<void(const std::filesystem::path&)>& write);
 void write_file(const std::filesystem::path& path, std::string_view bytes);
+void write_private_file(const std::filesystem::path& path,
+                        std::string_view bytes);  // For its owner only.
 
 // A private folder that is removed, with its contents, by the destructor.
 class ScratchFolder {

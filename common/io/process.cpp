@@ -7,7 +7,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <cctype>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
@@ -65,7 +67,7 @@ std::vector<char*> c_strings(std::vector<std::string>& strings) {
 
 std::vector<std::string> environment_for(const Command& command) {
   std::vector<std::string> entries;
-  for (char* const* entry = environ; *entry != nullptr; ++entry) {
+  for (char* const* entry = environ; command.inherits_environment && *entry != nullptr; ++entry) {
     const std::string text = *entry;
     if (!command.environment.contains(text.substr(0, text.find('=')))) entries.push_back(text);
   }
@@ -97,6 +99,7 @@ pid_t start(const Command& command, const Pipe& pipe) {
 
 std::string Completion::describe() const {
   if (timed_out) return "ran out of time";
+  if (signal == SIGXCPU) return "used up its processor time";
   if (signal != 0) return fmt::format("crashed ({})", strsignal(signal));
   return fmt::format("exited with status {}", exit_status);
 }
@@ -120,6 +123,16 @@ Completion run(const Command& command) {
   completion.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   completion.exit_status = WIFSIGNALED(status) ? 128 + completion.signal : WEXITSTATUS(status);
   return completion;
+}
+
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::string_view("_-./=").find(letter) != std::string::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return quoted + "'";
 }
 
 }  // namespace warpbook::io

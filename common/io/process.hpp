@@ -14,6 +14,7 @@ struct Command {
   std::map<std::string, std::string> environment;  // Added to this process's own.
   std::optional<std::chrono::seconds> time_limit;
   bool capture = true;  // Otherwise the program shares this process's input and output.
+  bool inherits_environment = true;
 };
 
 struct Completion {
@@ -30,5 +31,8 @@ inline constexpr std::size_t kMaxCapturedBytes = std::size_t{16} << 20;
 
 // Throws SystemError if the program cannot be started.
 Completion run(const Command& command);
+
+// The word as it has to be typed in a shell.
+std::string shell_word(const std::string& word);
 
 }  // namespace warpbook::io

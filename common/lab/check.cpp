@@ -8,13 +8,34 @@
 #include "io/files.hpp"
 #include "io/fingerprint.hpp"
 #include "lab/starter.hpp"
+#include "toolchain/installation.hpp"
 
 namespace warpbook::lab {
 namespace {
 
+namespace fs = std::filesystem;
+
 bool same_report(const sim::Finding& a, const sim::Finding& b) {
   return a.kind == b.kind &&
          std::ranges::equal(a.sites, b.sites, {}, &sim::Site::where, &sim::Site::where);
+}
+
+// A file that was included from the workbook or from beside the source, and is no given header.
+std::optional<fs::path> stranger_among(const std::vector<fs::path>& inputs,
+                                       const toolchain::Recipe& recipe) {
+  const fs::path& root = toolchain::installation().root;
+  const fs::path source = fs::weakly_canonical(recipe.source);
+  for (const fs::path& input : inputs) {
+    const fs::path file = fs::weakly_canonical(input);
+    const auto lies_in = [&](const fs::path& place) {
+      return io::lies_in(file, fs::weakly_canonical(place));
+    };
+    if (file == source || std::ranges::any_of(recipe.headers, lies_in)) continue;
+    if (file.parent_path() == source.parent_path() || lies_in(root / "solutions") ||
+        lies_in(root / "labs") || lies_in(root / "common"))
+      return file;
+  }
+  return std::nullopt;
 }
 
 // Each step returns whether the check may go on, and otherwise has left the reason in the verdict.
@@ -26,7 +47,8 @@ class StageCheck {
       if (options.only_case ? &each == &find_case(lab_, *options.only_case)
                             : each.first_stage <= file.index)
         cases_.push_back(&each);
-    verdict_ = {.file = file, .seed = options.seed, .cases = cases_.size()};
+    verdict_ = {.file = file, .cases = cases_.size()};
+    if (!options.seed_is_secret) verdict_.seed = options.seed;
   }
 
   Verdict run() && {
@@ -45,10 +67,11 @@ class StageCheck {
     }
     for (const Case* each : cases_) problems_.push_back(make_problem(*each, options_.seed));
     const bool has_modern_branch = source.find("__CUDA_ARCH__") != std::string::npos;
-    const bool clean = simulate(toolchain::kBaselineArchitecture) &&
-                       (!has_modern_branch || simulate(toolchain::kModernArchitecture)) &&
-                       (!options_.gpu || run_on(*options_.gpu));
-    if (clean && !goal_is_met()) verdict_.judgement.status = Status::goal_missed;
+    verdict_.is_right = simulate(toolchain::kBaselineArchitecture) &&
+                        (!has_modern_branch || simulate(toolchain::kModernArchitecture)) &&
+                        (!options_.gpu || run_on(*options_.gpu));
+    if (verdict_.status() == Status::passed && !goal_is_met())
+      verdict_.judgement = {.status = Status::goal_missed, .message = host_work_};
     return std::move(verdict_);
   }
 
@@ -62,6 +85,15 @@ class StageCheck {
     const toolchain::Build built = toolchain::compile(recipe);
     if (!built.succeeded) {
       verdict_.judgement = {.status = Status::build_failed, .message = built.messages};
+      verdict_.may_be_the_machines = true;
+      return std::nullopt;
+    }
+    if (const auto stranger = stranger_among(built.inputs, recipe)) {
+      verdict_.judgement = {
+          .status = Status::build_failed,
+          .message = fmt::format("{} is included, but a stage is handed in and graded as one file. "
+                                 "Copy what you wrote there into the stage.",
+                                 stranger->filename().string())};
       return std::nullopt;
     }
     if (verdict_.compiler_warnings.empty()) verdict_.compiler_warnings = built.messages;
@@ -74,9 +106,17 @@ class StageCheck {
             return same_report(seen, warning);
           }))
         verdict_.warnings.push_back(warning);
-    verdict_.judgement = judge(file_, problems_[index], outcome);
-    if (verdict_.status() != Status::passed) verdict_.failed_case = cases_[index]->name;
-    return verdict_.status() == Status::passed;
+    const Judgement judgement = judge(file_, problems_[index], outcome);
+    if (judgement.status == Status::passed) return true;
+    const bool goes_on =
+        options_.past_findings && judgement.status == Status::unsafe && judgement.message.empty();
+    if (verdict_.failed_case.empty() || !goes_on) {
+      verdict_.judgement = judgement;
+      verdict_.failed_case = cases_[index]->name;
+    }
+    verdict_.may_be_the_machines =
+        !outcome.answer && judgement.status == Status::wrong_result && !outcome.used_up_its_time;
+    return goes_on;
   }
 
   bool simulate(int architecture) {
@@ -122,6 +162,7 @@ class StageCheck {
       return measure(bound, problems_[index], *outcome.answer, outcome.record);
     };
     bool is_goal_case = name == lab_.profile_case;
+    if (is_goal_case) verdict_.profile_counts = outcome.record.totals;
     for (const Bound& bound : file_.stage().goal) {
       if (name != (bound.on_case.empty() ? lab_.profile_case : bound.on_case)) continue;
       verdict_.goal.push_back(measured(bound));
@@ -129,13 +170,16 @@ class StageCheck {
     }
     if (!is_goal_case) return;
     for (const Bound& floor : lab_.floors)
-      if (Measurement measurement = measured(floor); !measurement.met)
+      if (Measurement measurement = measured(floor); !measurement.met) {
         verdict_.goal.push_back(std::move(measurement));
-    if (is_right_without_kernels(program, problems_[index]))
-      host_work_ = fmt::format(
-          "On the case {} the answer is right even when no kernel runs, so the host computed it. "
-          "The kernels must do the work.",
-          name);
+        verdict_.meets_floors = false;
+      }
+    if (!is_right_without_kernels(program, problems_[index])) return;
+    verdict_.meets_floors = false;
+    host_work_ = fmt::format(
+        "On the case {} the answer is right even when no kernel runs, so the host computed it. "
+        "The kernels must do the work.",
+        name);
   }
 
   bool is_right_without_kernels(const toolchain::Program& program, const Arrays& problem) const {
@@ -146,8 +190,7 @@ class StageCheck {
     return outcome.answer && !find_mistake(lab_, problem, *outcome.answer);
   }
 
-  bool goal_is_met() {
-    verdict_.judgement.message = host_work_;
+  bool goal_is_met() const {
     return host_work_.empty() && std::ranges::all_of(verdict_.goal, &Measurement::met);
   }
 

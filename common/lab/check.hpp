@@ -13,6 +13,8 @@ namespace warpbook::lab {
 
 struct CheckOptions {
   std::uint64_t seed = kDefaultSeed;
+  bool seed_is_secret = false;
+  bool past_findings = false;  // Go on for as long as the answers are right.
   std::optional<std::string> only_case;
   std::optional<profile::Gpu> gpu;
   bool sanitize = false;  // On that GPU, run the cases under compute-sanitizer too.

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <csignal>
+
 #include "io/files.hpp"
 #include "toolchain/installation.hpp"
 
@@ -11,8 +13,8 @@ namespace {
 namespace fs = std::filesystem;
 
 Outcome collect(const fs::path& answer, const io::Completion& completion, bool is_last) {
-  Outcome outcome{.output = completion.output};
-  const bool answered = fs::exists(answer);
+  Outcome outcome{.output = completion.output, .used_up_its_time = completion.signal == SIGXCPU};
+  const bool answered = fs::exists(answer) && fs::file_size(answer) > 0;
   if (!completion.succeeded() && (is_last || !answered)) {
     outcome.failure = "the stage " + completion.describe();
   } else if (!answered) {
@@ -25,6 +27,12 @@ Outcome collect(const fs::path& answer, const io::Completion& completion, bool i
     }
   }
   return outcome;
+}
+
+// A sandbox can only be given files that exist.
+fs::path empty_file(fs::path path) {
+  io::write_file(path, "");
+  return path;
 }
 
 fs::path answer_file(const io::ScratchFolder& scratch, std::size_t index) {
@@ -51,6 +59,8 @@ Outcome simulate_stage(const toolchain::Program& program, const Arrays& problem,
   const io::ScratchFolder scratch;
   problem.save(scratch / "problem");
   options.arguments = {"solve", scratch / "problem", scratch / "answer"};
+  options.access = {.readable = {scratch / "problem"},
+                    .writable = {empty_file(scratch / "answer")}};
   profile::Simulation simulation = profile::simulate(program, options);
   Outcome outcome = collect(scratch / "answer", simulation.completion, true);
   outcome.record = std::move(simulation.record);
@@ -87,10 +97,16 @@ std::optional<std::string> sanitize_on_gpu(const toolchain::Program& program,
 Outcome time_on_gpu(const toolchain::Program& program, const Arrays& problem, bool flush_cache) {
   const io::ScratchFolder scratch;
   problem.save(scratch / "problem");
-  const io::Completion completion =
-      io::run({.arguments = {program.executable, "time", scratch / "problem", scratch / "answer",
-                             scratch / "times", toolchain::installation().tracing_module,
-                             flush_cache ? "flushed" : "warm"}});
+  const fs::path& tracing_module = toolchain::installation().tracing_module;
+  toolchain::Access access{
+      .occupant = toolchain::Occupant::stage_on_gpu,
+      .readable = {program.executable, scratch / "problem"},
+      .writable = {empty_file(scratch / "answer"), empty_file(scratch / "times")}};
+  if (fs::exists(tracing_module)) access.readable.push_back(tracing_module);
+  const io::Completion completion = toolchain::run_in(
+      program.sandbox, access,
+      {.arguments = {program.executable, "time", scratch / "problem", scratch / "answer",
+                     scratch / "times", tracing_module, flush_cache ? "flushed" : "warm"}});
   Outcome outcome = collect(scratch / "answer", completion, true);
   if (outcome.answer) outcome.timing = profile::timing_from(Arrays::load(scratch / "times"));
   return outcome;

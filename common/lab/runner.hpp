@@ -20,7 +20,8 @@ struct Outcome {
   std::optional<Arrays> answer;
   std::string failure;  // Why there is no answer: "the stage crashed (Segmentation fault)".
   std::string output;   // What the stage printed.
-  sim::Record record;   // From the simulator only.
+  bool used_up_its_time = false;  // Processor time, which a busy machine does not shorten.
+  sim::Record record;             // From the simulator only.
   std::optional<profile::Timing> timing;
 };
 

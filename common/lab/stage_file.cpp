@@ -31,6 +31,9 @@ toolchain::Recipe harness_recipe(const std::filesystem::path& source,
 toolchain::Recipe recipe_for(const StageFile& file) {
   toolchain::Recipe recipe = harness_recipe(file.source, file.flags);
   recipe.archives.push_back(installation().build / "labs" / ("lib" + file.lab->name + "_call.a"));
+  recipe.headers = {installation().root / "common/cuda",
+                    installation().root / "labs" / file.lab->name / (file.lab->name + ".hpp")};
+  recipe.sandbox = file.sandbox;
   return recipe;
 }
 

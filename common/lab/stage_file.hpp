@@ -16,7 +16,8 @@ struct StageFile {
   const Lab* lab = nullptr;
   int index = 0;
   std::filesystem::path source;
-  std::vector<std::string> flags;  // More nvcc arguments.
+  std::vector<std::string> flags;             // More nvcc arguments.
+  std::optional<toolchain::Sandbox> sandbox;  // For a file that somebody else handed in.
 
   const Stage& stage() const { return lab->stages[index]; }
 };

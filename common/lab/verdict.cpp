@@ -32,7 +32,7 @@ Judgement judge(const StageFile& file, const Arrays& problem, const Outcome& out
     judgement.status = Status::wrong_result;
     judgement.message = *mistake;
     judgement.output = outcome.output;
-    if (outcome.answer && file.lab->draw_mistake)
+    if (outcome.answer && file.lab->draw_mistake && !file.sandbox)
       judgement.picture = draw_mistake(file, problem, *outcome.answer);
   }
   if (!record.findings.empty()) judgement.status = Status::unsafe;

@@ -45,13 +45,19 @@ struct Verdict {
   StageFile file;
   std::string source_fingerprint;  // Of the text that was checked.
   Judgement judgement;
-  std::uint64_t seed = 0;
+  std::optional<std::uint64_t> seed;  // Left out if it is a secret.
   std::size_t cases = 0;
   std::vector<std::string> backends;  // Those that ran, in order. A failure is on the last.
   std::string failed_case;
   std::string compiler_warnings;
   std::vector<sim::Finding> warnings;
   std::vector<Measurement> goal;  // The stage's bounds, and any floor that was missed.
+
+  // What partial marks go by.
+  bool is_right = false;             // On every case, with findings or without.
+  bool meets_floors = true;          // The kernels, and not the host, did the work.
+  sim::Counters profile_counts;      // On the lab's profile case.
+  bool may_be_the_machines = false;  // It failed in a way that a full disk would bring about too.
 
   Status status() const { return judgement.status; }
 };

@@ -29,7 +29,8 @@ void look_up(const toolchain::Program& program, std::map<std::uint64_t, int>& li
                                     "--exe", program.executable}};
   for (const auto& [address, line] : lines)
     command.arguments.push_back(fmt::format("{:#x}", address));
-  const io::Completion addr2line = io::run(command);
+  const io::Completion addr2line =
+      toolchain::run_in(program.sandbox, {.readable = {program.executable}}, command);
   if (!addr2line.succeeded())
     throw SystemError(fmt::format("addr2line {}: {}", addr2line.describe(), addr2line.output));
 

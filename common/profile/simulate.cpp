@@ -19,12 +19,16 @@ namespace {
 namespace fs = std::filesystem;
 
 // LD_PRELOAD cannot hold a path with a space, so it names a link in the scratch folder.
-std::string preload_list(const io::ScratchFolder& scratch) {
+fs::path link_to_simulator(const io::ScratchFolder& scratch) {
   const fs::path& simulator = toolchain::installation().simulator;
   if (!fs::exists(simulator))
     throw SystemError(fmt::format("the simulator is not built: {}", simulator.string()));
-  const fs::path link = scratch / "simulator.so";
+  fs::path link = scratch / "simulator.so";
   fs::create_symlink(simulator, link);
+  return link;
+}
+
+std::string preload_list(const fs::path& link) {
 #ifdef __SANITIZE_ADDRESS__
   // A sanitized simulator needs the sanitizer's library loaded first. That library defines malloc.
   Dl_info sanitizer{};
@@ -36,11 +40,12 @@ std::string preload_list(const io::ScratchFolder& scratch) {
   return others != nullptr ? fmt::format("{}:{}", others, link.string()) : link.string();
 }
 
-io::Command command_for(const toolchain::Program& program, const SimulationOptions& options,
-                        const io::ScratchFolder& scratch) {
+io::Completion run_preloaded(const toolchain::Program& program, const SimulationOptions& options,
+                             const io::ScratchFolder& scratch) {
+  const fs::path simulator = link_to_simulator(scratch);
   io::Command command{
       .arguments = options.arguments,
-      .environment = {{"LD_PRELOAD", preload_list(scratch)},
+      .environment = {{"LD_PRELOAD", preload_list(simulator)},
                       {sim::setting::kJournal, scratch / "journal"},
                       {sim::setting::kSource, program.source},
                       {sim::setting::kPtx, program.ptx},
@@ -54,13 +59,21 @@ io::Command command_for(const toolchain::Program& program, const SimulationOptio
   if (options.instruction_budget)
     command.environment[sim::setting::kInstructionBudget] =
         std::to_string(*options.instruction_budget);
-  return command;
+
+  toolchain::Access access = options.access;
+  access.occupant = toolchain::Occupant::simulated_stage;
+  access.readable.insert(access.readable.end(), {program.executable, program.ptx, simulator});
+  access.writable.push_back(scratch / "journal");
+  return toolchain::run_in(program.sandbox, access, command);
 }
 
-void name_host_lines(sim::Record& record, const std::vector<sim::SourceLine>& host_lines) {
+// Reports quote the lines that a record names, so a confined program may name only its own.
+void name_lines(sim::Record& record, const toolchain::Program& program,
+                const std::vector<sim::SourceLine>& host_lines) {
   const auto name = [&](sim::SourceLine& where) {
-    if (where.file != sim::kHostStackFile) return;
-    where = where.line > 0 ? host_lines.at(where.line - 1) : sim::SourceLine{};
+    if (where.file == sim::kHostStackFile)
+      where = where.line > 0 ? host_lines.at(where.line - 1) : sim::SourceLine{};
+    if (program.sandbox && where.file != program.source) where = {};
   };
   const auto name_sites = [&](sim::Finding& finding) {
     for (sim::Site& site : finding.sites) name(site.where);
@@ -113,11 +126,11 @@ void judge_by_outcome(sim::Record& record, const io::Completion& completion) {
 Simulation simulate(const toolchain::Program& program, const SimulationOptions& options) {
   const io::ScratchFolder scratch;
   io::write_file(scratch / "journal", "");
-  Simulation simulation{.completion = io::run(command_for(program, options, scratch))};
+  Simulation simulation{.completion = run_preloaded(program, options, scratch)};
 
   sim::JournalEntry journal = sim::decode_journal(io::read_file(scratch / "journal"));
   sim::Record& record = simulation.record = std::move(journal.record);
-  name_host_lines(record, find_host_lines(program, journal.stacks));
+  name_lines(record, program, find_host_lines(program, journal.stacks));
   drop_repeats(record.findings);
   drop_repeats(record.warnings);
   record.lines = one_profile_a_line(record.lines);

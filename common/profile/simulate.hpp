@@ -23,6 +23,7 @@ struct SimulationOptions {
   bool skip_kernels = false;
   std::optional<std::chrono::seconds> time_limit;
   bool capture_output = true;
+  toolchain::Access access;  // The files that the arguments name, for a program in a sandbox.
 };
 
 struct Simulation {

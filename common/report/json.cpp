@@ -53,7 +53,7 @@ Json measurement_json(const lab::Measurement& measurement) {
 Json verdict_json(const lab::Verdict& verdict) {
   Json json = with_judgement(
       {{"lab", verdict.file.lab->name}, {"stage", verdict.file.stage().name}}, verdict.judgement);
-  json["seed"] = verdict.seed;
+  if (verdict.seed) json["seed"] = *verdict.seed;
   json["backends"] = verdict.backends;
   if (!verdict.failed_case.empty()) json["failed_case"] = verdict.failed_case;
   json["warnings"] = findings_json(verdict.warnings);

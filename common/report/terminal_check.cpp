@@ -77,19 +77,20 @@ std::string describe(const lab::Verdict& verdict, const std::string& repeat_comm
                        std::filesystem::proximate(verdict.file.source).string());
 
   const bool case_failed = !verdict.failed_case.empty();
+  const std::string seed = verdict.seed ? fmt::format("seed {}", *verdict.seed) : "secret seed";
   if (case_failed)
-    heading += fmt::format(" (case {} on {}, seed {})", verdict.failed_case,
-                           verdict.backends.back(), verdict.seed);
+    heading +=
+        fmt::format(" (case {} on {}, {})", verdict.failed_case, verdict.backends.back(), seed);
   else if (status != Status::build_failed)
-    heading += fmt::format(" ({} case{} right on {}, seed {})", verdict.cases,
-                           verdict.cases == 1 ? "" : "s", fmt::join(verdict.backends, " and "),
-                           verdict.seed);
+    heading +=
+        fmt::format(" ({} case{} right on {}, {})", verdict.cases, verdict.cases == 1 ? "" : "s",
+                    fmt::join(verdict.backends, " and "), seed);
 
   std::string body = describe(verdict.judgement);
   if (case_failed)
     body += fmt::format("To repeat just this case: {} --case {}\n", repeat_command,
                         verdict.failed_case);
-  else
+  if (!case_failed || verdict.is_right)
     for (const lab::Measurement& measurement : verdict.goal) body += describe(measurement);
   for (const sim::Finding& warning : verdict.warnings) body += "warning: " + describe(warning);
   return heading + '\n' + indent(body + verdict.compiler_warnings, 2);

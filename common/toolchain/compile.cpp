@@ -92,50 +92,71 @@ std::string manifest_line(const fs::path& file) {
   return fmt::format("{} {}", io::fingerprint(content), file.string());
 }
 
-// A manifest lists every file that went into a program, each with its fingerprint.
-bool is_current(const fs::path& manifest) {
-  if (!fs::exists(manifest)) return false;
+// A manifest lists every file that went into a program, each with its fingerprint. Returns those
+// files, unless one has changed.
+std::optional<std::vector<fs::path>> current_inputs(const fs::path& manifest) {
+  if (!fs::exists(manifest)) return std::nullopt;
   const std::string text = io::read_file(manifest);
+  std::vector<fs::path> inputs;
   for (const std::string_view line : io::split_lines(text))
-    if (line != manifest_line(line.substr(line.find(' ') + 1))) return false;
-  return true;
+    if (line != manifest_line(inputs.emplace_back(line.substr(line.find(' ') + 1))))
+      return std::nullopt;
+  return inputs;
+}
+
+// Leaves the program, its PTX and the list of its headers in `scratch`.
+io::Completion run_nvcc(const Recipe& recipe, std::vector<std::string> arguments,
+                        const io::ScratchFolder& scratch) {
+  arguments.insert(arguments.end(), {"--keep", "--keep-dir", scratch.path(), "-MMD", "-MF",
+                                     scratch / "headers.d", "-o", scratch / "program"});
+  Access access{.readable = recipe.headers, .writable = {scratch.path()}};
+  access.readable.push_back(fs::absolute(recipe.source).lexically_normal());
+  access.readable.insert(access.readable.end(), recipe.archives.begin(), recipe.archives.end());
+  return run_in(recipe.sandbox, access,
+                {.arguments = std::move(arguments),
+                 .environment = {{"TMPDIR", scratch.path()}},
+                 .time_limit = kTimeLimit});
 }
 
 }  // namespace
 
 Build compile(const Recipe& recipe) {
-  std::vector<std::string> arguments = nvcc_arguments(recipe);
+  const std::vector<std::string> arguments = nvcc_arguments(recipe);
   refuse_what_nvcc_mangles(recipe, arguments);
   const std::string key = fmt::format("{}\n{}\n{}", installation().nvcc_version,
                                       fmt::join(arguments, "\n"), io::read_file(recipe.source));
-  const fs::path entry = installation().cache / io::fingerprint(key);
+  const fs::path entry =
+      (recipe.sandbox ? recipe.sandbox->cache : installation().cache) / io::fingerprint(key);
   Build build{.succeeded = true,
               .program = {.source = fs::absolute(recipe.source).lexically_normal(),
                           .executable = entry / "program",
                           .ptx = entry / "program.ptx",
-                          .architecture = recipe.architecture}};
+                          .architecture = recipe.architecture,
+                          .sandbox = recipe.sandbox}};
 
   fs::create_directories(entry);
   const FolderLock lock(entry);
-  if (is_current(entry / "manifest")) {
+  if (auto inputs = current_inputs(entry / "manifest")) {
     build.messages = io::read_file(entry / "messages");
+    build.inputs = std::move(*inputs);
     return build;
   }
 
   fs::remove(entry / "manifest");
   const io::ScratchFolder scratch;
-  arguments.insert(arguments.end(), {"--keep", "--keep-dir", scratch.path(), "-MMD", "-MF",
-                                     scratch / "headers.d", "-o", build.program.executable});
-  const io::Completion nvcc = io::run({.arguments = arguments, .time_limit = kTimeLimit});
+  const io::Completion nvcc = run_nvcc(recipe, arguments, scratch);
   build.succeeded = nvcc.succeeded();
   build.messages = nvcc.timed_out ? "nvcc ran out of time\n" : nvcc.output;
   if (!build.succeeded) return build;
 
+  fs::remove(build.program.executable);  // It may be running.
+  fs::copy_file(scratch / "program", build.program.executable);
   fs::copy_file(scratch / (recipe.source.stem().string() + ".ptx"), build.program.ptx,
                 fs::copy_options::overwrite_existing);
+  build.inputs = prerequisites(io::read_file(scratch / "headers.d"));
+  build.inputs.insert(build.inputs.end(), recipe.archives.begin(), recipe.archives.end());
   std::string manifest;
-  for (const auto& files : {prerequisites(io::read_file(scratch / "headers.d")), recipe.archives})
-    for (const fs::path& file : files) manifest += manifest_line(file) + '\n';
+  for (const fs::path& file : build.inputs) manifest += manifest_line(file) + '\n';
   io::write_file(entry / "messages", build.messages);
   io::write_file(entry / "manifest", manifest);
   return build;

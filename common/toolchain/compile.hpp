@@ -2,8 +2,11 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "toolchain/sandbox.hpp"
 
 namespace warpbook::toolchain {
 
@@ -18,6 +21,8 @@ struct Recipe {
   bool machine_code = false;                    // For a GPU; the simulator needs only PTX.
   std::vector<std::string> flags;               // More nvcc arguments: -D, -I, -l.
   std::vector<std::filesystem::path> archives;  // Static libraries to link.
+  std::vector<std::filesystem::path> headers;  // The files and folders that it is meant to include.
+  std::optional<Sandbox> sandbox;
 };
 
 struct Program {
@@ -25,11 +30,13 @@ struct Program {
   std::filesystem::path executable;
   std::filesystem::path ptx;
   int architecture = 0;
+  std::optional<Sandbox> sandbox;  // In which it was compiled, and has to run.
 };
 
 struct Build {
   bool succeeded = false;
   std::string messages;  // The compiler's errors or warnings, also when the cache answered.
+  std::vector<std::filesystem::path> inputs;  // The source, what it included, and the archives.
   Program program;
 };
 

@@ -43,6 +43,7 @@ toolchain_dep = declare_dependency(
     'toolchain',
     'compile.cpp',
     'installation.cpp',
+    'sandbox.cpp',
     dependencies: io_dep,
     override_options: glue_options,
   ),

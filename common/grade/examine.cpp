@@ -1,0 +1,119 @@
+#include "grade/examine.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "io/errors.hpp"
+#include "io/files.hpp"
+#include "io/fingerprint.hpp"
+#include "lab/check.hpp"
+#include "lab/starter.hpp"
+#include "report/terminal.hpp"
+#include "toolchain/installation.hpp"
+
+namespace warpbook::grade {
+namespace {
+
+using lab::Status;
+
+// A stage that misses its goal has to bring one of the goal's counts this far down from v0's.
+constexpr double kMostShareOfGiven = 0.9;
+constexpr std::size_t kMostFeedbackBytes = 8000;
+
+// v0 as it is handed out, whatever has been done to the one in labs/.
+lab::StageFile given_stage(const lab::Lab& lab) {
+  const std::filesystem::path folder = toolchain::installation().cache / "given" / lab.name;
+  std::filesystem::create_directories(folder);
+  lab::StageFile file{.lab = &lab, .source = folder / (lab.stages[0].name + ".cu")};
+  io::write_file(file.source, lab::starter_text(lab, 0));
+  return file;
+}
+
+// Going by counts, and not by text, a renamed or reformatted v0 is still v0.
+bool improves_on_given(const lab::Verdict& verdict, std::uint64_t seed) {
+  const lab::Lab& lab = *verdict.file.lab;
+  const Arrays problem = lab::make_problem(lab::find_case(lab, lab.profile_case), seed);
+  const toolchain::Build build = toolchain::compile(lab::recipe_for(given_stage(lab)));
+  if (!build.succeeded) throw SystemError("the given stage does not build: " + build.messages);
+  const lab::Outcome given = lab::simulate_stage(build.program, problem);
+  if (!given.answer) throw SystemError("the given stage does not run: " + given.failure);
+
+  const sim::Record handed_in{.totals = verdict.profile_counts};
+  return std::ranges::any_of(verdict.file.stage().goal, [&](const lab::Bound& bound) {
+    const auto value = [&](const sim::Record& record) {
+      return lab::measure(bound, problem, *given.answer, record).value;
+    };
+    return !bound.limit.is_floor && value(handed_in) < kMostShareOfGiven * value(given.record);
+  });
+}
+
+std::vector<std::string> kinds_of_fault(const lab::Verdict& verdict) {
+  std::set<std::string> kinds;
+  for (const sim::Finding& finding : verdict.judgement.findings) kinds.insert(finding.kind);
+  if (verdict.status() == Status::goal_missed)
+    for (const lab::Measurement& measurement : verdict.goal)
+      if (!measurement.met) kinds.insert("goal: " + measurement.what);
+  return {kinds.begin(), kinds.end()};
+}
+
+std::string feedback_on(lab::Verdict verdict) {
+  const lab::StageFile& file = verdict.file;
+  if (verdict.status() == Status::not_started)
+    return fmt::format("{} {}: not-started (this is the starter)\n", file.lab->name,
+                       file.stage().name);
+  verdict.judgement.output.clear();  // It may hold the secret cases, or a verdict of its own.
+  std::string text =
+      report::describe(verdict, fmt::format("./warpbook check {} v{}", file.lab->name, file.index));
+  const std::string folder = file.source.parent_path().string() + '/';
+  for (std::size_t at = 0; (at = text.find(folder, at)) != std::string::npos;)
+    text.erase(at, folder.size());
+  if (text.size() > kMostFeedbackBytes)
+    text.replace(text.rfind('\n', kMostFeedbackBytes) + 1, std::string::npos, "  and more\n");
+  return text;
+}
+
+}  // namespace
+
+void require_working_sandbox(const lab::Lab& lab, const Conditions& conditions) {
+  const io::ScratchFolder scratch;
+  lab::StageFile file{.lab = &lab, .source = scratch / (lab.stages[0].name + ".cu")};
+  io::write_file(file.source, lab::starter_text(lab, 0));
+  file.sandbox = conditions.sandbox_with(scratch);
+  const lab::Verdict verdict =
+      lab::check_stage(file, {.seed = conditions.seed, .only_case = lab.profile_case});
+  if (verdict.status() != Status::passed)
+    throw SystemError(fmt::format("{}'s own v0 does not pass on this machine: {}", lab.name,
+                                  io::trim(report::describe(verdict.judgement))));
+}
+
+StageResult examine(lab::StageFile file, const Conditions& conditions) {
+  const io::ScratchFolder cache;
+  file.sandbox = conditions.sandbox_with(cache);
+  const lab::CheckOptions options{
+      .seed = conditions.seed, .seed_is_secret = true, .past_findings = true};
+  lab::Verdict verdict = lab::check_stage(file, options);
+  // Such a failure is the file's only if it comes again on a machine that is seen to work.
+  if (verdict.may_be_the_machines) {
+    require_working_sandbox(*file.lab, conditions);
+    verdict = lab::check_stage(file, options);
+  }
+
+  StageResult result{.status = std::string(name_of(verdict.status())),
+                     .is_right = verdict.is_right,
+                     .findings = kinds_of_fault(verdict),
+                     .feedback = feedback_on(verdict)};
+  if (!verdict.is_right) return result;
+  result.work = io::fingerprint(fmt::format("{}", fmt::join(verdict.profile_counts.values, " ")));
+  if (!verdict.meets_floors)
+    result.feedback += "  No points: a stage earns them only when its kernels do the work.\n";
+  else if (std::ranges::all_of(verdict.goal, &lab::Measurement::met) ||
+           improves_on_given(verdict, conditions.seed))
+    result.is_attempt = true;
+  else
+    result.feedback += "  No points: on this stage's goal, it does no better than the given v0.\n";
+  return result;
+}
+
+}  // namespace warpbook::grade
