@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "io/files.hpp"
 #include "grade/seed.hpp"
+#include "io/files.hpp"
 
 namespace warpbook::cli {
 
