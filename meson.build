@@ -33,7 +33,7 @@ subdir('labs')
 
 driver = executable('warpbook', driver_main, dependencies: [cli_dep, labs_dep])
 # What the driver links stages with or loads into them.
-stage_support = [simulator, harness_library, call_libraries, tracing_module]
+stage_support = [simulator, harness_object, call_objects, tracing_module]
 alias_target('driver', driver, stage_support)
 
 # A stage is compiled inside its test, so one that does not compile fails alone.

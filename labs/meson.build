@@ -14,7 +14,7 @@ labs_include = include_directories('.')
 lab_stages = {}
 lab_dependencies = {}
 lab_libraries = []
-call_libraries = []
+call_objects = []
 declarations = []
 descriptions = []
 
@@ -27,12 +27,17 @@ foreach name : lab_names
   subdir(name)
   lab_stages += {name: stages}
   lab_dependencies += {name: dependencies}
-  call_libraries += static_library(
+  call_library = static_library(
     name + '_call',
     call_sources,
     include_directories: common_include,
     dependencies: cuda_headers_dep,
     override_options: unity_options,
+  )
+  call_objects += custom_target(
+    input: call_library.extract_all_objects(recursive: false),
+    output: name + '_call.o',
+    command: join_objects,
   )
   lab_libraries += static_library(
     name,

@@ -10,6 +10,14 @@ harness_library = static_library(
   include_directories: common_include,
   dependencies: cuda_headers_dep,
 )
+# Meson's static libraries only point to their members. A stage is linked with files that hold
+# their code, so that a sandbox can be shown them and the cache sees them change.
+join_objects = [cpp.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@', '@INPUT@']
+harness_object = custom_target(
+  input: harness_library.extract_all_objects(recursive: false),
+  output: 'harness.o',
+  command: join_objects,
+)
 arrays_dep = declare_dependency(
   objects: harness_library.extract_objects(arrays_source),
   include_directories: common_include,

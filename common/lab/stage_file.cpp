@@ -25,12 +25,12 @@ toolchain::Recipe harness_recipe(const std::filesystem::path& source,
                                kWrappedCalls});
   return {.source = source,
           .flags = std::move(flags),
-          .archives = {installation().build / "common/harness/libharness.a"}};
+          .objects = {installation().build / "common/harness/harness.o"}};
 }
 
 toolchain::Recipe recipe_for(const StageFile& file) {
   toolchain::Recipe recipe = harness_recipe(file.source, file.flags);
-  recipe.archives.push_back(installation().build / "labs" / ("lib" + file.lab->name + "_call.a"));
+  recipe.objects.push_back(installation().build / "labs" / (file.lab->name + "_call.o"));
   recipe.headers = {installation().root / "common/cuda",
                     installation().root / "labs" / file.lab->name / (file.lab->name + ".hpp")};
   recipe.sandbox = file.sandbox;

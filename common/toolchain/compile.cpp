@@ -57,7 +57,7 @@ std::vector<std::string> nvcc_arguments(const Recipe& recipe) {
       "-Xlinker=-rpath," + tools.cuda_libraries.string(),
       fs::absolute(recipe.source).lexically_normal(),
   };
-  arguments.insert(arguments.end(), recipe.archives.begin(), recipe.archives.end());
+  arguments.insert(arguments.end(), recipe.objects.begin(), recipe.objects.end());
   arguments.insert(arguments.end(), recipe.flags.begin(), recipe.flags.end());
   return arguments;
 }
@@ -111,7 +111,7 @@ io::Completion run_nvcc(const Recipe& recipe, std::vector<std::string> arguments
                                      scratch / "headers.d", "-o", scratch / "program"});
   Access access{.readable = recipe.headers, .writable = {scratch.path()}};
   access.readable.push_back(fs::absolute(recipe.source).lexically_normal());
-  access.readable.insert(access.readable.end(), recipe.archives.begin(), recipe.archives.end());
+  access.readable.insert(access.readable.end(), recipe.objects.begin(), recipe.objects.end());
   return run_in(recipe.sandbox, access,
                 {.arguments = std::move(arguments),
                  .environment = {{"TMPDIR", scratch.path()}},
@@ -154,7 +154,7 @@ Build compile(const Recipe& recipe) {
   fs::copy_file(scratch / (recipe.source.stem().string() + ".ptx"), build.program.ptx,
                 fs::copy_options::overwrite_existing);
   build.inputs = prerequisites(io::read_file(scratch / "headers.d"));
-  build.inputs.insert(build.inputs.end(), recipe.archives.begin(), recipe.archives.end());
+  build.inputs.insert(build.inputs.end(), recipe.objects.begin(), recipe.objects.end());
   std::string manifest;
   for (const fs::path& file : build.inputs) manifest += manifest_line(file) + '\n';
   io::write_file(entry / "messages", build.messages);

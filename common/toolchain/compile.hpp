@@ -18,9 +18,9 @@ inline constexpr int kModernArchitecture = 90;
 struct Recipe {
   std::filesystem::path source;
   int architecture = kBaselineArchitecture;
-  bool machine_code = false;                    // For a GPU; the simulator needs only PTX.
-  std::vector<std::string> flags;               // More nvcc arguments: -D, -I, -l.
-  std::vector<std::filesystem::path> archives;  // Static libraries to link.
+  bool machine_code = false;                   // For a GPU; the simulator needs only PTX.
+  std::vector<std::string> flags;              // More nvcc arguments: -D, -I, -l.
+  std::vector<std::filesystem::path> objects;  // To link with.
   std::vector<std::filesystem::path> headers;  // The files and folders that it is meant to include.
   std::optional<Sandbox> sandbox;
 };
@@ -36,7 +36,7 @@ struct Program {
 struct Build {
   bool succeeded = false;
   std::string messages;  // The compiler's errors or warnings, also when the cache answered.
-  std::vector<std::filesystem::path> inputs;  // The source, what it included, and the archives.
+  std::vector<std::filesystem::path> inputs;  // The source, what it included, and the objects.
   Program program;
 };
 
