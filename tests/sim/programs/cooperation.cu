@@ -67,7 +67,7 @@ void grid_sync() {
   const OnDevice<int> device(values);
   int* pointer = device.get();
   void* arguments[] = {static_cast<void*>(&pointer), &rounds};
-  MUST(cudaLaunchCooperativeKernel(rotate, 2 * blocks, kBlock, arguments));
+  MUST(cudaLaunchCooperativeKernel(reinterpret_cast<void*>(rotate), 2 * blocks, kBlock, arguments));
   std::rotate(values.begin(), values.begin() + rounds * kBlock, values.end());
   EXPECT(device.download() == values);
 }

@@ -182,7 +182,7 @@ void other_ways_to_launch() {
   int* pointer = values.get();
   int one = 1, grid = 0, block = 0;
   void* arguments[] = {static_cast<void*>(&pointer), &one, &one};
-  MUST(cudaLaunchKernel(add, 1, kCount, arguments));
+  MUST(cudaLaunchKernel(reinterpret_cast<void*>(add), 1, kCount, arguments));
   MUST(cudaFuncSetAttribute(add, cudaFuncAttributeMaxDynamicSharedMemorySize, 60'000));
   const cudaLaunchConfig_t configuration{
       .gridDim = 1, .blockDim = kCount, .dynamicSmemBytes = 60'000};
