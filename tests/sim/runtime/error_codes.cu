@@ -7,6 +7,18 @@
 #define SHOW_LAUNCH(...) (__VA_ARGS__, show(#__VA_ARGS__, cudaPeekAtLastError()))
 #define SHOW_VALUE(value) std::printf("%s = %lld\n", #value, static_cast<long long>(value))
 
+// CUDA 13's forms of three calls, so that the recorded text serves earlier versions too.
+#if CUDART_VERSION < 12020
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation to, unsigned) {
+  return cudaMemPrefetchAsync(pointer, bytes, to.id);
+}
+#endif
+#if CUDART_VERSION < 13000
+#define cudaLaunchKernel(kernel, ...) cudaLaunchKernel((const void*)kernel, __VA_ARGS__)
+#define cudaLaunchCooperativeKernel(kernel, ...) \
+  cudaLaunchCooperativeKernel((const void*)kernel, __VA_ARGS__)
+#endif
+
 void show(const char* call, cudaError_t answer) {
   std::printf("%s: %s, then %s\n", call, cudaGetErrorName(answer),
               cudaGetErrorName(cudaGetLastError()));

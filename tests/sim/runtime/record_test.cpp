@@ -1,5 +1,3 @@
-#include <cuda_runtime_api.h>
-
 #include <algorithm>
 
 #include "sim/runtime/journal.hpp"
@@ -68,8 +66,7 @@ TEST_CASE("skipped kernels change nothing and nothing is recorded") {
   CHECK(run.record.totals == sim::Counters{});
 }
 
-TEST_CASE("error codes and limits are those recorded on an H100" *
-          doctest::skip(CUDART_VERSION < 13000)) {
+TEST_CASE("error codes and limits are those recorded on an H100") {
   const auto run = profile::simulate(compiled(sim_test_file("runtime/error_codes.cu")), {});
   const std::string recording = io::read_text(sim_test_file("runtime/error_codes.txt"));
   const auto expected = io::split_lines(recording);

@@ -93,3 +93,9 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
          .advice = "Times and rates that the program prints mean nothing. Measure on a GPU."});
   });
 }
+
+#if CUDART_VERSION >= 12080 && CUDART_VERSION < 13000
+cudaError_t cudaEventElapsedTime_v2(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
+  return cudaEventElapsedTime(milliseconds, start, end);
+}
+#endif

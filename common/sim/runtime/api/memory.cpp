@@ -204,6 +204,18 @@ cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise, i
 }
 #endif
 
+// CUDA 13's forms came in 12.2 under these names, which that header's C++ overloads call.
+#if CUDART_VERSION >= 12020 && CUDART_VERSION < 13000
+cudaError_t cudaMemPrefetchAsync_v2(const void* pointer, size_t bytes, cudaMemLocation, unsigned,
+                                    cudaStream_t) {
+  return accept_hint(pointer, bytes);
+}
+
+cudaError_t cudaMemAdvise_v2(const void* pointer, size_t bytes, cudaMemoryAdvise, cudaMemLocation) {
+  return accept_hint(pointer, bytes);
+}
+#endif
+
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t, void* pointer, size_t bytes, unsigned) {
   return accept_hint(pointer, bytes);
 }
