@@ -16,6 +16,7 @@ test_options = ['optimization=0']
 subdir('support')
 subdir('io')
 subdir('sim')
+subdir('gpu')
 subdir('labs')
 subdir('handouts')
 

@@ -51,10 +51,8 @@ int doctor(const io::Arguments& /*arguments*/) {
     return kFault;
 
   const profile::GpuSearch& search = profile::find_gpu();
-  diagnose(
-      "GPU", search.gpu.has_value(), search.gpu ? search.gpu->name : search.why_none,
-      "Everything but timing works without one. For times, use a machine with an NVIDIA card of\n"
-      "compute capability 7.5 or later, and a driver as new as the toolkit.");
+  diagnose("GPU", search.gpu.has_value(), search.gpu ? search.gpu->name : search.why_none,
+           "Everything but timing works in the simulator.\nFor times, " + search.remedy);
   if (!search.gpu) return kFine;
 
   const bool runs =

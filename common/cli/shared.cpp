@@ -134,7 +134,8 @@ std::optional<profile::Gpu> chosen_gpu(const io::Arguments& arguments) {
   if (backend == "gpu") return required_gpu("--backend gpu");
   if (backend) throw InputError(fmt::format("--backend is gpu or sim, not '{}'", *backend));
   const profile::GpuSearch& search = profile::find_gpu();
-  if (!search.gpu && search.has_driver) note("using the simulator, because " + search.why_none);
+  if (!search.gpu && search.has_driver)
+    note(fmt::format("using the simulator, because {}; see ./warpbook doctor", search.why_none));
   return search.gpu;
 }
 

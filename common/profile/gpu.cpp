@@ -6,23 +6,73 @@
 
 #include <array>
 
+#include "io/process.hpp"
+#include "toolchain/installation.hpp"
+
 namespace warpbook::profile {
 namespace {
+
+// CUDA numbers its version 12.4 as 12040.
+constexpr int major_version(int version) { return version / 1000; }
+constexpr int kToolkit = major_version(CUDA_VERSION);
+
+GpuSearch unusable(std::string why, std::string remedy) {
+  return {.has_driver = true, .why_none = std::move(why), .remedy = std::move(remedy)};
+}
+
+bool toolkit_compiles_for(const Gpu& gpu) {
+  const io::Completion list =
+      io::run({.arguments = {toolchain::installation().nvcc, "--list-gpu-code"}});
+  return list.output.find(fmt::format("sm_{}\n", gpu.architecture)) != std::string::npos;
+}
+
+GpuSearch judge(const Gpu& gpu, int driver_version) {
+  const std::string card = fmt::format("the {} has compute capability {}.{}", gpu.name,
+                                       gpu.architecture / 10, gpu.architecture % 10);
+  const std::string& toolkit = toolchain::installation().nvcc_version;
+  if (gpu.architecture < toolchain::kBaselineArchitecture)
+    return unusable(card + ", and the labs need 7.5",
+                    "use a T4, an RTX 20 series or a later card.");
+
+  // Only a driver's compiler of PTX needs the toolkit's minor version, and stages go to a GPU as
+  // machine code.
+  if (const int driver = major_version(driver_version); driver < kToolkit)
+    return unusable(
+        fmt::format("the NVIDIA driver supports CUDA {}.{}, and the toolkit is {}", driver,
+                    driver_version % 1000 / 10, toolkit),
+        driver == 12 ? "update the driver, or change to CUDA 12: WARPBOOK_CUDA=12 ./warpbook doctor"
+                     : "update the driver.");
+
+  if (!toolkit_compiles_for(gpu))
+    return unusable(fmt::format("{}, which is too new for nvcc {}", card, toolkit),
+                    kToolkit == 12
+                        ? "change to CUDA 13: WARPBOOK_CUDA=13 ./warpbook doctor"
+                        : "install a newer CUDA Toolkit, and remove build/ and .toolchain/.");
+  return {.gpu = gpu, .has_driver = true};
+}
 
 // The driver's library is loaded by name, so that Warpbook starts on a machine without it.
 GpuSearch search() {
   void* const driver = dlopen("libcuda.so.1", RTLD_NOW);
-  if (driver == nullptr) return {.why_none = "no NVIDIA driver is installed"};
+  if (driver == nullptr)
+    return {.why_none = "no NVIDIA driver is installed",
+            .remedy = "use a machine with an NVIDIA card of compute capability 7.5 or later."};
   const auto call = [driver]<class... Parameters>(const char* name, Parameters... arguments) {
     return reinterpret_cast<CUresult (*)(Parameters...)>(dlsym(driver, name))(arguments...);
   };
-  const auto unusable = [](std::string why) {
-    return GpuSearch{.has_driver = true, .why_none = std::move(why)};
-  };
 
   CUdevice device = 0;
-  if (call("cuInit", 0U) != CUDA_SUCCESS || call("cuDeviceGet", &device, 0) != CUDA_SUCCESS)
-    return unusable("the NVIDIA driver offers no GPU");
+  CUresult status = call("cuInit", 0U);
+  if (status == CUDA_SUCCESS) status = call("cuDeviceGet", &device, 0);
+  if (status != CUDA_SUCCESS) {
+    const char* cause = nullptr;
+    call("cuGetErrorString", status, &cause);
+    return unusable(
+        fmt::format("the NVIDIA driver offers no GPU ({})",
+                    cause != nullptr ? cause : fmt::format("error {}", static_cast<int>(status))),
+        "see what nvidia-smi says, and whether CUDA_VISIBLE_DEVICES hides the card.\n"
+        "On a cluster, ask for a GPU in the job. After an update of the driver, restart.");
+  }
   std::array<char, 256> name{};
   int major = 0;
   int minor = 0;
@@ -31,16 +81,7 @@ GpuSearch search() {
   call("cuDeviceGetAttribute", &major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);
   call("cuDeviceGetAttribute", &minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device);
   call("cuDriverGetVersion", &driver_version);
-
-  const Gpu gpu{.name = name.data(), .architecture = 10 * major + minor};
-  if (gpu.architecture < toolchain::kBaselineArchitecture)
-    return unusable(fmt::format("the {} has compute capability {}.{}, and the labs need 7.5",
-                                gpu.name, major, minor));
-  constexpr int kMajorVersion = 1000;
-  if (driver_version / kMajorVersion < CUDA_VERSION / kMajorVersion)
-    return unusable(fmt::format("the NVIDIA driver supports CUDA {}, and the toolkit is CUDA {}",
-                                driver_version / kMajorVersion, CUDA_VERSION / kMajorVersion));
-  return {.gpu = gpu, .has_driver = true};
+  return judge({.name = name.data(), .architecture = 10 * major + minor}, driver_version);
 }
 
 }  // namespace

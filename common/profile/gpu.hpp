@@ -17,6 +17,7 @@ struct GpuSearch {
   std::optional<Gpu> gpu;
   bool has_driver = false;  // If so, a user will want to know why there is no GPU to use.
   std::string why_none;
+  std::string remedy;  // Follows "For times, ".
 };
 
 // Looks once, at the first device that CUDA_VISIBLE_DEVICES leaves.
