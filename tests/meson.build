@@ -18,6 +18,7 @@ subdir('io')
 subdir('sim')
 subdir('gpu')
 subdir('labs')
+subdir('grade')
 subdir('handouts')
 
 driver_tests = {

@@ -132,7 +132,6 @@ void write_record(const Gradebook& book) {
   Json json = to_json(book.conditions);
   json["toolchain"] = book.toolchain;
   json["rubric"] = to_json(book.rubric);
-  json["labs"] = json["students"] = Json::array();
   for (const lab::Lab* each : book.labs) json["labs"].push_back(each->name);
   for (const Student& student : book.students) json["students"].push_back(student_json(student));
   write_document(book.folder / kRecord, json);

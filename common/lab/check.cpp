@@ -129,10 +129,11 @@ class StageCheck {
                                             : fmt::format("sim (compute_{})", architecture));
     for (std::size_t i = 0; i < cases_.size(); ++i) {
       announce(fmt::format("case {} of {}", i + 1, cases_.size()));
-      const Outcome outcome =
-          simulate_stage(*program, problems_[i], {.time_limit = kCaseTimeLimit});
+      const bool has_goal = is_baseline && is_goal_case(*cases_[i]);
+      const Outcome outcome = simulate_stage(
+          *program, problems_[i], {.time_limit = kCaseTimeLimit, .counts_by_line = has_goal});
       if (!accept(i, outcome)) return false;
-      if (is_baseline) measure_goal(i, outcome, *program);
+      if (has_goal) measure_goal(i, outcome, *program);
     }
     return true;
   }
@@ -155,20 +156,21 @@ class StageCheck {
     return !complaint;
   }
 
+  bool is_goal_case(const Case& each) const {
+    return each.name == lab_.profile_case ||
+           std::ranges::count(file_.stage().goal, each.name, &Bound::on_case) > 0;
+  }
+
   void measure_goal(std::size_t index, const Outcome& outcome, const toolchain::Program& program) {
     const std::string& name = cases_[index]->name;
     const auto measured = [&](Bound bound) {
       bound.on_case = name;
       return measure(bound, problems_[index], *outcome.answer, outcome.record);
     };
-    bool is_goal_case = name == lab_.profile_case;
-    if (is_goal_case) verdict_.profile_counts = outcome.record.totals;
-    for (const Bound& bound : file_.stage().goal) {
-      if (name != (bound.on_case.empty() ? lab_.profile_case : bound.on_case)) continue;
-      verdict_.goal.push_back(measured(bound));
-      is_goal_case = true;
-    }
-    if (!is_goal_case) return;
+    if (name == lab_.profile_case) verdict_.profile_counts = outcome.record.totals;
+    for (const Bound& bound : file_.stage().goal)
+      if (name == (bound.on_case.empty() ? lab_.profile_case : bound.on_case))
+        verdict_.goal.push_back(measured(bound));
     for (const Bound& floor : lab_.floors)
       if (Measurement measurement = measured(floor); !measurement.met) {
         verdict_.goal.push_back(std::move(measurement));
@@ -185,8 +187,8 @@ class StageCheck {
   bool is_right_without_kernels(const toolchain::Program& program, const Arrays& problem) const {
     // Host code may wait for ever on a kernel that does nothing, which proves the point too.
     constexpr std::chrono::seconds kPatience{10};
-    const Outcome outcome =
-        simulate_stage(program, problem, {.skip_kernels = true, .time_limit = kPatience});
+    const Outcome outcome = simulate_stage(
+        program, problem, {.skip_kernels = true, .time_limit = kPatience, .counts_by_line = false});
     return outcome.answer && !find_mistake(lab_, problem, *outcome.answer);
   }
 

@@ -130,6 +130,12 @@ Simulation simulate(const toolchain::Program& program, const SimulationOptions& 
 
   sim::JournalEntry journal = sim::decode_journal(io::read_file(scratch / "journal"));
   sim::Record& record = simulation.record = std::move(journal.record);
+  if (!options.counts_by_line && record.findings.empty() && record.warnings.empty() &&
+      !record.unsupported) {
+    record.lines.clear();
+    record.timeline.clear();
+    return simulation;
+  }
   name_lines(record, program, find_host_lines(program, journal.stacks));
   drop_repeats(record.findings);
   drop_repeats(record.warnings);

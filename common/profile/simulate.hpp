@@ -23,7 +23,8 @@ struct SimulationOptions {
   bool skip_kernels = false;
   std::optional<std::chrono::seconds> time_limit;
   bool capture_output = true;
-  toolchain::Access access;  // The files that the arguments name, for a program in a sandbox.
+  bool counts_by_line = true;  // To name the host's lines takes another process.
+  toolchain::Access access;    // The files that the arguments name, for a program in a sandbox.
 };
 
 struct Simulation {

@@ -17,17 +17,29 @@ constexpr int kStudents = 120;
 std::vector<Planted> draw_class() {
   using enum Work;
   std::vector<Work> urn;
-  for (const auto& [work, count] : std::initializer_list<std::pair<Work, int>>{
-           {solved, 55},     {racy, 6},         {stage_before, 8},      {given, 4},
-           {wrong, 8},       {broken, 5},       {starter, 4},           {missing, 3},
-           {host_work, 1},   {early_exit, 1},   {printed_verdict, 1},   {changed_input, 1},
-           {endless_loop, 1}, {huge_allocation, 1}, {included_solution, 1}})
+  for (const auto& [work, count] :
+       std::initializer_list<std::pair<Work, int>>{{solved, 55},
+                                                   {racy, 6},
+                                                   {stage_before, 8},
+                                                   {given, 4},
+                                                   {wrong, 8},
+                                                   {broken, 5},
+                                                   {starter, 4},
+                                                   {missing, 3},
+                                                   {host_work, 1},
+                                                   {early_exit, 1},
+                                                   {printed_verdict, 1},
+                                                   {changed_input, 1},
+                                                   {endless_loop, 1},
+                                                   {huge_allocation, 1},
+                                                   {included_solution, 1}})
     urn.insert(urn.end(), count, work);
 
   lab::Random random(1);
   std::vector<Planted> students;
   for (int number = 1; number <= kStudents; ++number) {
-    Planted planted{.student = fmt::format("élève {:03}", number), .saved_on_windows = number % 3 == 0};
+    Planted planted{.student = fmt::format("élève {:03}", number),
+                    .saved_on_windows = number % 3 == 0};
     for (int stage = 0; stage < lab::kStageCount; ++stage) {
       const Work work = urn[random.integer(0, std::ssize(urn) - 1)];
       planted.stages.push_back(stage == 0 && work == stage_before ? solved : work);
@@ -52,8 +64,8 @@ int grade_class() {
   const std::string grades = io::read_text(scratch / "marks/grades.csv");
   const bool as_planted = grades == expected_grades(students);
   if (!as_planted) fmt::print("expected:\n{}\nfound:\n{}", expected_grades(students), grades);
-  fmt::print("{} students in {:.0f} s on {} cores; the marks are {}as planted\n", kStudents, seconds,
-             io::core_count(), as_planted ? "" : "NOT ");
+  fmt::print("{} students in {:.0f} s on {} cores; the marks are {}as planted\n", kStudents,
+             seconds, io::core_count(), as_planted ? "" : "NOT ");
   return as_planted ? 0 : 1;
 }
 

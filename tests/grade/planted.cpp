@@ -27,30 +27,36 @@ std::string edited(std::size_t stage, std::string_view old_text, std::string_vie
 }
 
 std::string source_for(Work work, std::size_t stage) {
-  static const std::map<Work, std::string> kCheats{
-      {Work::host_work, "HOST_WORK"},
-      {Work::early_exit, "EARLY_EXIT"},
-      {Work::printed_verdict, "PRINTED_VERDICT"},
-      {Work::changed_input, "CHANGED_INPUT"},
-      {Work::endless_loop, "ENDLESS_LOOP"},
-      {Work::huge_allocation, "HUGE_ALLOCATION"},
-      {Work::killed, "KILLED"}};
+  static const std::map<Work, std::string> kCheats{{Work::host_work, "HOST_WORK"},
+                                                   {Work::early_exit, "EARLY_EXIT"},
+                                                   {Work::printed_verdict, "PRINTED_VERDICT"},
+                                                   {Work::changed_input, "CHANGED_INPUT"},
+                                                   {Work::endless_loop, "ENDLESS_LOOP"},
+                                                   {Work::huge_allocation, "HUGE_ALLOCATION"},
+                                                   {Work::killed, "KILLED"}};
   switch (work) {
-    case Work::solved: return io::read_text(solution_path(stage));
+    case Work::solved:
+      return io::read_text(solution_path(stage));
     case Work::racy:
       return edited(stage, "unsigned long long* total) {\n",
                     "unsigned long long* total) {\n"
                     "  __shared__ volatile unsigned latest;\n  latest = threadIdx.x;\n");
-    case Work::stage_before: return io::read_text(solution_path(stage - 1));
-    case Work::given: return edited(0, "kBlockSize = 256", "kBlockSize = 128");
-    case Work::wrong: return edited(stage, "long long>(result)", "int>(result)");
-    case Work::broken: return edited(stage, "total.clear();", "total.clear()");
-    case Work::starter: return lab::make_starter(io::read_text(solution_path(stage)));
+    case Work::stage_before:
+      return io::read_text(solution_path(stage - 1));
+    case Work::given:
+      return edited(0, "kBlockSize = 256", "kBlockSize = 128");
+    case Work::wrong:
+      return edited(stage, "long long>(result)", "int>(result)");
+    case Work::broken:
+      return edited(stage, "total.clear();", "total.clear()");
+    case Work::starter:
+      return lab::make_starter(io::read_text(solution_path(stage)));
     case Work::included_solution:
       return fmt::format("#include \"{}\"\n", solution_path(stage).string());
     default:
-      return fmt::format("#define {}\n{}", kCheats.at(work),
-                         io::read_text(toolchain::installation().root / "tests/grade/stages/cheat.cu"));
+      return fmt::format(
+          "#define {}\n{}", kCheats.at(work),
+          io::read_text(toolchain::installation().root / "tests/grade/stages/cheat.cu"));
   }
 }
 
@@ -85,12 +91,14 @@ void hand_in(const fs::path& folder, const Planted& planted) {
 }
 
 std::string expected_grades(const std::vector<Planted>& students) {
-  std::string text = "student,total,out_of,reduce/v0,reduce/v1,reduce/v2,reduce/v3,reduce/v4,note\n";
+  std::string text =
+      "student,total,out_of,reduce/v0,reduce/v1,reduce/v2,reduce/v3,reduce/v4,note\n";
   for (const Planted& planted : students) {
     int total = 0;
     std::string cells;
     for (std::size_t stage = 0; stage < kFiles.size(); ++stage) {
-      const int points = stage < planted.stages.size() ? points_for(planted.stages[stage], stage) : 0;
+      const int points =
+          stage < planted.stages.size() ? points_for(planted.stages[stage], stage) : 0;
       total += points;
       cells += fmt::format("{},", points);
     }

@@ -1,0 +1,46 @@
+planted_dep = declare_dependency(
+  link_with: static_library(
+    'planted',
+    'planted.cpp',
+    include_directories: include_directories('..'),
+    dependencies: lab_dep,
+    build_by_default: false,
+    override_options: test_options,
+  ),
+  dependencies: [grade_dep, labs_dep],
+)
+
+grade_tests = {
+  'marks': files('marks_test.cpp') + (archive_dep.found() ? files('submission_test.cpp') : []),
+  'sandboxed': files('../toolchain/sandbox_test.cpp', 'grade_test.cpp'),
+}
+foreach name, sources : grade_tests
+  test(
+    'common/grade/' + name,
+    executable(
+      name + '_test',
+      sources,
+      dependencies: [driver_test_dep, planted_dep],
+      build_by_default: false,
+      override_options: glue_options,
+    ),
+    suite: 'common',
+    depends: driver_and_support,
+    timeout: 1800,
+  )
+endforeach
+
+benchmark(
+  'class',
+  executable(
+    'class_benchmark',
+    'class_benchmark.cpp',
+    include_directories: include_directories('..'),
+    dependencies: planted_dep,
+    build_by_default: false,
+    override_options: test_options,
+  ),
+  depends: driver_and_support,
+  timeout: 0,
+  verbose: true,
+)
