@@ -98,10 +98,10 @@ TEST_CASE("a mark is reproduced from the record, follows the rubric, and outlast
   fs::remove_all(term.submissions);
   check_ends({"regrade", term.out, "ada"}, 0, {"Every mark is as the record has it"});
 
-  hand_in(term.submissions, {"late", {missing}});
+  hand_in(term.submissions, {"late", {solved}});
   term.rubric["stages"]["reduce/v1"] = {{"result", 0.5}, {"goal", 3}};
-  check_ends(term.grade(), 0, {"2 students, 0 to check"});
-  term.check_says("grades.csv", {"ada,3.5,35.5,", "late,0,35.5,"});
+  check_ends(term.grade(), 0, {"2 students, 1 to check"});
+  term.check_says("grades.csv", {"ada,3.5,35.5,", "late,2,35.5,"});
   check_refused(term.grade({"--labs", "kmeans"}), {"marks for other labs"});
   check_refused({"grade", term.submissions, "--out", term.out, "--seed", "2"}, {"another seed"});
 
