@@ -26,6 +26,7 @@ struct Command {
   std::function<int(const io::Arguments&)> run;  // Returns the exit status.
   std::vector<Command> subcommands;
   bool passes_on = false;
+  bool is_internal = false;  // Only Warpbook's own scripts run it, so help leaves it out.
 };
 
 // Parses the command line and runs the command that it names. Throws InputError for bad usage.
@@ -48,6 +49,9 @@ Command new_command();
 Command release_command();
 Command grade_command();
 Command regrade_command();
+Command grade_task_command();
+Command gradescope_command();
+Command gradescope_results_command();
 Command starters_command();
 Command record_command();
 

@@ -25,6 +25,7 @@ void declare(CLI::App& app, const io::Option& option) {
 
 void declare(CLI::App& app, const Command& command) {
   app.footer("Example:\n  " + command.example);
+  if (command.is_internal) app.group("");
   for (const io::Option& option : command.options) declare(app, option);
   for (const Command& subcommand : command.subcommands)
     declare(*app.add_subcommand(subcommand.name, subcommand.summary), subcommand);
@@ -39,7 +40,7 @@ int run_chosen(const CLI::App& app, const Command& command) {
   for (const Command& subcommand : command.subcommands) {
     if (left_over.empty() && app.got_subcommand(subcommand.name))
       return run_chosen(*app.get_subcommand(subcommand.name), subcommand);
-    choices += (choices.empty() ? "" : ", ") + subcommand.name;
+    if (!subcommand.is_internal) choices += (choices.empty() ? "" : ", ") + subcommand.name;
   }
   if (!choices.empty())
     throw InputError(fmt::format("'{}' is followed by one of {}{}", command.name, choices,

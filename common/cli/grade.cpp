@@ -7,6 +7,7 @@
 #include "grade/grading.hpp"
 #include "grade/papers.hpp"
 #include "grade/seed.hpp"
+#include "grade/slurm.hpp"
 #include "io/files.hpp"
 #include "io/plural.hpp"
 #include "lab/starter.hpp"
@@ -79,6 +80,10 @@ int report_class(const grade::Gradebook& book, const std::vector<grade::Marks>& 
 }
 
 int grade_class(const io::Arguments& arguments) {
+  if (arguments.has("--sbatch") && !arguments.has("--slurm"))
+    throw InputError("--sbatch goes with --slurm");
+  if (arguments.has("--jobs") && arguments.has("--slurm"))
+    throw InputError("with --slurm, --sbatch=--cpus-per-task=N takes the place of --jobs");
   const fs::path path = *arguments.text("PATH");
   const grade::Rubric rubric = chosen_rubric(arguments);
   grade::Gradebook book = begun_or_resumed(arguments, *arguments.text("--out"));
@@ -101,7 +106,10 @@ int grade_class(const io::Arguments& arguments) {
   for (const lab::Lab* each : book.labs) labs += ' ' + each->name;
   fmt::print(stderr, "grading{}: {}, {} to check\n", labs,
              io::counted(book.students.size(), "student"), waiting.size());
-  grade_here(arguments, book, waiting);
+  if (arguments.has("--slurm"))
+    grade::grade_on_slurm(book, arguments.all("--sbatch"), show_progress);
+  else
+    grade_here(arguments, book, waiting);
   return report_class(book, grade::write_papers(book));
 }
 
@@ -119,6 +127,9 @@ Command grade_command() {
            .help = "Where the marks go. A run that was stopped goes on from there",
            .required = true},
           {"--labs", "A,B", "The labs to mark (default: those that anybody has begun)"},
+          {"--slurm", "", "Check each student in a task of a Slurm job array, and wait"},
+          {"--sbatch", "OPTION", "Pass this to sbatch, as in --sbatch=--partition=gpu",
+           io::Option::kAnyNumber},
       })),
       .run = grade_class};
 }

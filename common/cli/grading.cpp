@@ -55,12 +55,14 @@ toolchain::Sandbox chosen_sandbox(const io::Arguments& arguments, const grade::R
   return sandbox;
 }
 
+void show_progress(const std::string& line) { fmt::print(stderr, "{}\n", grade::printable(line)); }
+
 void grade_here(const io::Arguments& arguments, const grade::Gradebook& book,
                 const std::vector<std::size_t>& students) {
   constexpr int kMostJobs = 4096;
-  grade::grade_students(
-      book, students, arguments.integer("--jobs", 1, kMostJobs).value_or(io::core_count()),
-      [](const std::string& line) { fmt::print(stderr, "{}\n", grade::printable(line)); });
+  grade::grade_students(book, students,
+                        arguments.integer("--jobs", 1, kMostJobs).value_or(io::core_count()),
+                        show_progress);
 }
 
 }  // namespace warpbook::cli

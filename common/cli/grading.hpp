@@ -22,6 +22,8 @@ std::optional<std::uint64_t> given_seed(const io::Arguments& arguments);
 
 toolchain::Sandbox chosen_sandbox(const io::Arguments& arguments, const grade::Rubric& rubric);
 
+void show_progress(const std::string& line);
+
 // Grades these students of the book on this machine, showing progress.
 void grade_here(const io::Arguments& arguments, const grade::Gradebook& book,
                 const std::vector<std::size_t>& students);

@@ -12,11 +12,17 @@ int main(int argc, char** argv) {
         .example = "./warpbook check --help",
         .subcommands =
             {
-                run_command(),     diff_command(),     report_command(),  check_command(),
-                exec_command(),    bench_command(),    test_command(),    list_command(),
-                watch_command(),   hint_command(),     reset_command(),   pack_command(),
-                doctor_command(),  new_command(),      release_command(), grade_command(),
-                regrade_command(), starters_command(), record_command(),
+                run_command(),        diff_command(),
+                report_command(),     check_command(),
+                exec_command(),       bench_command(),
+                test_command(),       list_command(),
+                watch_command(),      hint_command(),
+                reset_command(),      pack_command(),
+                doctor_command(),     new_command(),
+                release_command(),    grade_command(),
+                regrade_command(),    grade_task_command(),
+                gradescope_command(), gradescope_results_command(),
+                starters_command(),   record_command(),
             },
     };
     return dispatch(program, argc, argv);

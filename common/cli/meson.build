@@ -9,6 +9,8 @@ cli_dep = declare_dependency(
     'doctor.cpp',
     'exec.cpp',
     'grade.cpp',
+    'grade_task.cpp',
+    'gradescope.cpp',
     'grading.cpp',
     'hint.cpp',
     'list.cpp',
