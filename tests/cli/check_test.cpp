@@ -46,6 +46,17 @@ TEST_CASE("a stage saved as UTF-16 fails to build, with the remedy; a mistyped f
   check_refused({"check", "kmeans", "v1", "--file", scratch / "v2.cu"}, {"no file", "v2.cu"});
 }
 
+TEST_CASE("a stage may not include a solution, nor a file that would not be handed in") {
+  const io::ScratchFolder scratch;
+  io::write_file(scratch / "mine.cuh",
+                 io::read_text(installation().root / "solutions/reduce/v1_tree.cu"));
+  for (const std::string included : {"mine.cuh", "../solutions/reduce/v1_tree.cu"}) {
+    io::write_file(scratch / "v1.cu", "#include \"" + included + "\"\n");
+    check_fails({"check", "reduce", "v1", "--file", scratch / "v1.cu"},
+                {"build-failed", "graded as one file"});
+  }
+}
+
 TEST_CASE("a missed goal gives the count, the bound and the line") {
   check_fails({"check", "kmeans", "v3", "--case", "narrow", "--file",
                installation().root / "solutions/kmeans/v2_fused.cu"},

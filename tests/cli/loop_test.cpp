@@ -62,7 +62,7 @@ TEST_CASE("list shows each stage with its idea, and doctor tries the toolchain")
 TEST_CASE("every command's help has an example") {
   for (const char* command :
        {"run", "diff", "check", "exec", "bench", "test", "list", "watch", "hint", "reset", "pack",
-        "doctor", "new", "release", "starters", "record"})
+        "doctor", "new", "release", "grade", "regrade", "starters", "record"})
     check_ends({command, "--help"}, 0, {std::string("Example:\n  ./warpbook ") + command});
 }
 
