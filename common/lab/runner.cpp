@@ -15,7 +15,9 @@ namespace fs = std::filesystem;
 Outcome collect(const fs::path& answer, const io::Completion& completion, bool is_last) {
   Outcome outcome{.output = completion.output, .used_up_its_time = completion.signal == SIGXCPU};
   const bool answered = fs::exists(answer) && fs::file_size(answer) > 0;
-  if (!completion.succeeded() && (is_last || !answered)) {
+  if (completion.signal == SIGXFSZ) {
+    outcome.failure = "the stage made too many launches and copies to record, or too large a file";
+  } else if (!completion.succeeded() && (is_last || !answered)) {
     outcome.failure = "the stage " + completion.describe();
   } else if (!answered) {
     outcome.failure = "the stage ended the program instead of returning its answer";
