@@ -26,6 +26,8 @@ constexpr std::size_t kMebibyte = std::size_t{1} << 20;
 constexpr std::size_t kGibibyte = std::size_t{1} << 30;
 // A process that sleeps uses no processor time, so the clock stops it after this many times that.
 constexpr int kClockFactor = 4;
+// All the stages that run at once count towards it.
+constexpr int kProcessesOfNamedUser = 1024;
 constexpr int kSignalled = 128;  // bubblewrap exits with this plus the signal's number.
 
 void append(Words& words, const Words& more) {
@@ -165,6 +167,7 @@ io::Completion run_in(const std::optional<Sandbox>& sandbox, const Access& acces
   Allowance allowance = allowance_of(*sandbox, access.occupant);
   if (command.time_limit)
     allowance.processor_time = std::min(allowance.processor_time, *command.time_limit);
+  if (!sandbox->user.empty()) allowance.processes = kProcessesOfNamedUser;
   const std::optional<Identity> identity = identity_for(*sandbox);
 
   Words words = sandbox->isolated ? isolation(*sandbox, access) : Words{};
