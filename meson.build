@@ -36,6 +36,8 @@ driver = executable('warpbook', driver_main, dependencies: [cli_dep, labs_dep])
 stage_support = [simulator, harness_object, call_objects, tracing_module]
 alias_target('driver', driver, stage_support)
 
+subdir('common/install')
+
 # A stage is compiled inside its test, so one that does not compile fails alone.
 foreach tree, flags : {'labs': [], 'solutions': ['--solutions']}
   foreach lab, stages : lab_stages

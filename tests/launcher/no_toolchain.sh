@@ -8,14 +8,14 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir "$scratch/bin" "$scratch/a checkout"
 cp "$root/warpbook" "$root/environment.yml" "$scratch/a checkout"
-for tool in bash cmp dirname flock grep head mkdir readlink rm sed tail; do
+for tool in bash cksum cmp dirname flock grep head mkdir readlink rm sed tail; do
   ln -s "$(type -P "$tool")" "$scratch/bin"
 done
 
 expect_failure() {
   local status=0
-  env -i PATH="$scratch/bin" "$scratch/a checkout/warpbook" list >"$scratch/out" 2>"$scratch/err" ||
-    status=$?
+  env -i HOME="$scratch" PATH="$scratch/bin" "$scratch/a checkout/warpbook" list \
+    >"$scratch/out" 2>"$scratch/err" || status=$?
   cat "$scratch/err"
   [[ $status == 3 && ! -s $scratch/out ]]
   grep -q "$1" "$scratch/err"
