@@ -13,6 +13,9 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
 #include <thread>
 
 #include "io/errors.hpp"
@@ -95,6 +98,26 @@ pid_t start(const Command& command, const Pipe& pipe) {
   return child;
 }
 
+// Whether the process or a descendant is running, ready to run or waiting for a disk.
+bool is_busy(pid_t ancestor) {
+  std::map<pid_t, pid_t> parents;
+  std::vector<pid_t> busy;
+  for (const std::filesystem::directory_entry& entry :
+       std::filesystem::directory_iterator("/proc")) {
+    std::string stat;  // "PID (NAME) STATE PARENT ..."
+    std::getline(std::ifstream(entry.path() / "stat"), stat, '\0');
+    pid_t process = 0;
+    char state = 0;
+    if (!(std::istringstream(stat) >> process)) continue;
+    std::istringstream(stat.substr(stat.rfind(')') + 1)) >> state >> parents[process];
+    if (state == 'R' || state == 'D') busy.push_back(process);
+  }
+  for (pid_t process : busy)
+    for (; process != 0; process = parents[process])
+      if (process == ancestor) return true;
+  return false;
+}
+
 }  // namespace
 
 std::string Completion::describe() const {
@@ -113,8 +136,14 @@ Completion run(const Command& command) {
 
   Completion completion;
   int status = 0;
+  auto next_look = deadline;
   while (waitpid(child, &status, WNOHANG) == 0) {
-    if (Clock::now() > deadline) completion.timed_out = kill(child, SIGKILL) == 0;
+    if (const auto now = Clock::now(); now > next_look) {
+      completion.used_up_overtime = now - deadline >= command.overtime;
+      if (completion.used_up_overtime || !is_busy(child))
+        completion.timed_out = kill(child, SIGKILL) == 0;
+      next_look = now + std::chrono::seconds{1};
+    }
     if (!pipe.read_into(completion.output, kPollMilliseconds))
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }

@@ -13,6 +13,8 @@ struct Command {
   std::vector<std::string> arguments;              // The first is the program, looked up in PATH.
   std::map<std::string, std::string> environment;  // Added to this process's own.
   std::optional<std::chrono::seconds> time_limit;
+  // Time beyond that limit, for as long as it or a descendant is waiting for a processor or a disk.
+  std::chrono::seconds overtime{};
   bool capture = true;  // Otherwise the program shares this process's input and output.
   bool inherits_environment = true;
 };
@@ -21,6 +23,7 @@ struct Completion {
   int exit_status = 0;  // As a shell gives it: 128 and the signal's number after a signal.
   int signal = 0;
   bool timed_out = false;
+  bool used_up_overtime = false;
   std::string output;  // Standard output and standard error, cut after kMaxCapturedBytes.
 
   bool succeeded() const { return exit_status == 0; }

@@ -26,6 +26,8 @@ constexpr std::size_t kMebibyte = std::size_t{1} << 20;
 constexpr std::size_t kGibibyte = std::size_t{1} << 30;
 // A process that sleeps uses no processor time, so the clock stops it after this many times that.
 constexpr int kClockFactor = 4;
+// One that is only kept waiting by a busy machine gets this many more.
+constexpr int kOvertimeFactor = 16;
 // All the stages that run at once count towards it.
 constexpr int kProcessesOfNamedUser = 1024;
 constexpr int kSignalled = 128;  // bubblewrap exits with this plus the signal's number.
@@ -187,6 +189,7 @@ io::Completion run_in(const std::optional<Sandbox>& sandbox, const Access& acces
       .arguments = std::move(words),
       .environment = {{"PATH", tools + ":/usr/bin:/bin"}, {"LD_LIBRARY_PATH", library_path()}},
       .time_limit = kClockFactor * allowance.processor_time,
+      .overtime = kOvertimeFactor * allowance.processor_time,
       .inherits_environment = false};
   if (const char* const chosen = std::getenv("CUDA_VISIBLE_DEVICES"))
     confined.environment["CUDA_VISIBLE_DEVICES"] = chosen;
@@ -194,6 +197,8 @@ io::Completion run_in(const std::optional<Sandbox>& sandbox, const Access& acces
 
   if (completion.exit_status > kSignalled && completion.exit_status < kSignalled + NSIG)
     completion.signal = completion.exit_status - kSignalled;
+  if (completion.used_up_overtime)
+    throw SystemError("a process was kept waiting for too long; the machine may be overloaded");
   if (completion.signal == SIGKILL && !completion.timed_out)
     throw SystemError("a process was killed, as happens when a machine runs out of memory");
   return completion;

@@ -7,6 +7,16 @@
 
 namespace warpbook::io {
 
+TEST_CASE("overtime goes to a program whose child is busy, and not to one that sleeps") {
+  const auto run_late = [](const char* script) {
+    return run({.arguments = {"sh", "-c", script},
+                .time_limit = std::chrono::seconds{1},
+                .overtime = std::chrono::seconds{600}});
+  };
+  CHECK(!run_late("(ulimit -t 2; while :; do :; done); exit 0").timed_out);
+  CHECK(run_late("exec sleep 600").timed_out);
+}
+
 TEST_CASE("a program gets its arguments as text, and its output and status come back") {
   const Completion done =
       run({.arguments = {"sh", "-c", "echo \"$0\" $WORD >&2; exit 3", "$HOME *"},
