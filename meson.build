@@ -15,7 +15,9 @@ add_project_arguments('-Wno-missing-field-initializers', language: 'cpp')
 fmt_dep = dependency('fmt', version: '>=9.1', include_type: 'system')
 json_dep = dependency('nlohmann_json', version: '>=3.11', include_type: 'system')
 cli11_dep = dependency('CLI11', version: '>=2.1', include_type: 'system')
-doctest_dep = dependency('doctest', version: '>=2.4.9', include_type: 'system')
+# Only CMake can find doctest's package. On a machine without CMake, its one header is enough.
+doctest_dep = dependency('doctest', version: '>=2.4.9', include_type: 'system', required: false)
+cpp.has_header('doctest/doctest.h', dependencies: doctest_dep, required: true)
 threads_dep = dependency('threads')
 
 # A new user's first command waits for the build, and most of a file's compile time goes to the
