@@ -11,6 +11,17 @@ using lab::at_most;
 const lab::Unit kKey{
     "key", [](const lab::Work& work) { return static_cast<double>(unpack(work.problem).size()); }};
 
+// Large tiles let a merge sort make as few passes over these keys as a radix sort. What it never
+// does is count. The bound is a third of one vote for each row of 32 keys in each of four passes.
+lab::Bound digits_are_counted() {
+  return {"large",
+          {shared_atomics, global_atomics, votes},
+          kKey,
+          at_least(0.04),
+          "Keys are still compared, not counted. Count the keys with each digit by atomics, and "
+          "rank those of a warp by votes."};
+}
+
 lab::Stage naive() {
   return {"v0_naive",
           "Odd-even transposition: n launches, each of which orders neighbouring pairs.",
@@ -76,7 +87,8 @@ lab::Stage radix() {
             kKey,
             at_most(30),
             "Each key is still written many times. Digits of 8 bits take four passes whatever n "
-            "is; keep the table of counts small beside the keys."}},
+            "is; keep the table of counts small beside the keys."},
+           digits_are_counted()},
           {"If you know how many keys have a lower digit, and how many earlier keys have the same "
            "one, you know where a key goes.",
            "The table gives each range its first place for each digit: a running sum down each "
@@ -101,7 +113,8 @@ lab::Stage optimized() {
             lab::per_call(),
             at_most(7),
             "A pass still takes several kernels. Count all four digits at the start, and let each "
-            "tile learn its places from the tiles before it."}},
+            "tile learn its places from the tiles before it."},
+           digits_are_counted()},
           {"A tile needs only one number for each digit from the rest of the grid: how many "
            "earlier keys have that digit.",
            "Each tile publishes its own counts at once. Then it walks back, adding up the counts "

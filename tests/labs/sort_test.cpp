@@ -7,6 +7,7 @@
 #include "io/table.hpp"
 #include "sort/parts.hpp"
 #include "support/driver.hpp"
+#include "toolchain/installation.hpp"
 
 namespace sort {
 namespace {
@@ -124,6 +125,13 @@ TEST_CASE("the serial profile runs on the host and shares out the time among six
   for (const std::string name : {"bubble", "selection", "insertion", "heap", "merge", "quick"})
     total += document["result"].at(name + "_percent").get<double>();
   CHECK(total == doctest::Approx(100).epsilon(1e-4));
+}
+
+TEST_CASE("a merge sort is not taken for a radix sort, however few its passes") {
+  const auto merge_sort =
+      warpbook::toolchain::installation().root / "solutions/sort/v2_merge_path.cu";
+  check_ends({"check", "sort", "v3", "--file", merge_sort, "--case", "large", "--backend", "sim"},
+             1, {"goal-missed", "Keys are still compared, not counted"});
 }
 
 TEST_CASE("bad input is refused with its cause") {
