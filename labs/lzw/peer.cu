@@ -3,11 +3,15 @@
 // A plain encoder spends its time on a branch that cannot be predicted: is the string known? This
 // one has no such branch. Its dictionary is a table with a place for every prefix and byte, and a
 // core works on several strips in step, so that their chains of loads overlap.
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <bit>
 #include <cstring>
+#include <memory>
+#include <numeric>
 #include <thread>
 #include <vector>
 
@@ -39,8 +43,8 @@ struct BitWriter {
 };
 
 struct Chain {
-  std::vector<uint16_t> table = std::vector<uint16_t>(256 * kRowLength);
-  std::array<unsigned, kCodeLimit> places{};  // Of each code in the table.
+  std::array<uint16_t, 256 * kRowLength> table{};  // All zeros between strips.
+  std::array<unsigned, kCodeLimit> places{};       // Of each code in the table.
   Bytes rest;
   unsigned prefix = 0;
   unsigned next_code = kFirstCode;
@@ -83,6 +87,21 @@ struct Chain {
   }
 };
 
+// A core's dictionaries. On small pages they would overflow its TLB.
+constexpr size_t kHugePage = 1 << 21;
+struct alignas(kHugePage) Workspace {
+  std::array<Chain, kStripsInStep> chains;
+
+  static void* operator new(size_t bytes) {
+    void* const memory = ::operator new(bytes, std::align_val_t{kHugePage});
+    madvise(memory, bytes, MADV_HUGEPAGE);  // Only a wish, which the system may refuse.
+    return memory;
+  }
+  static void operator delete(void* memory) {
+    ::operator delete(memory, std::align_val_t{kHugePage});
+  }
+};
+
 void step(Chain& chain, unsigned byte, unsigned& prefix, unsigned& next_code) {
   const unsigned place = byte * kRowLength + prefix;
   const unsigned code = chain.table[place];
@@ -117,41 +136,54 @@ void run_in_step(Chain* chains) {
   }
 }
 
+// Encodes the strips from `first` to `last`. Each has `room` bytes of `staged` to itself.
+void encode_strips(const Problem& problem, int first, int last, Chain* chains, uint8_t* staged,
+                   size_t room, size_t* sizes) {
+  for (int group = first; group < last; group += kStripsInStep) {
+    const int count = std::min(kStripsInStep, last - group);
+    for (int c = 0; c < count; ++c)
+      chains[c].start(strip_of(problem, group + c), staged + (group + c) * room);
+    if (count == kStripsInStep) run_in_step<kStripsInStep>(chains);
+    for (int c = 0; c < count; ++c) {
+      run_in_step<1>(&chains[c]);
+      sizes[group + c] = chains[c].finish() - (staged + (group + c) * room);
+    }
+  }
+}
+
+// Cores take tasks as they come and never wait for each other, so a slow one holds up nobody.
+template <class Task>
+void share_out(int strips, size_t cores, const Task& task) {
+  std::atomic<int> next = 0;
+  std::vector<std::jthread> threads(cores);
+  for (size_t core = 0; core < cores; ++core)
+    threads[core] = std::jthread([&, core] {
+      for (int first = 0; (first = next.fetch_add(kStripsPerTask)) < strips;)
+        task(core, first, std::min(first + kStripsPerTask, strips));
+    });
+}
+
 }  // namespace
 
 void compress(const Problem& problem, uint8_t* output, size_t* ends) {
+  // Made once, as part of start-up. Fresh pages in every call would time the system, not LZW.
+  static std::vector<std::unique_ptr<Workspace>> workspaces(
+      std::max(std::thread::hardware_concurrency(), 1u));
+  static std::vector<uint8_t> staged;
   const size_t room = max_compressed_bytes(problem.strip_bytes) + sizeof(uint32_t);
-  std::atomic<int> next_task = 0;
-  std::atomic<int> placed = 0;  // The strips whose `ends` are known.
+  staged.resize(problem.strips * room);
 
-  const auto work = [&] {
-    std::vector<Chain> chains(kStripsInStep);
-    std::vector<uint8_t> buffer(std::min(kStripsPerTask, problem.strips) * room);
-    std::array<size_t, kStripsPerTask> sizes{};
-    for (int first = 0; (first = next_task++ * kStripsPerTask) < problem.strips;) {
-      const int count = std::min(kStripsPerTask, problem.strips - first);
-      for (int group = 0; group < count; group += kStripsInStep) {
-        const int in_group = std::min(kStripsInStep, count - group);
-        for (int c = 0; c < in_group; ++c)
-          chains[c].start(strip_of(problem, first + group + c), &buffer[(group + c) * room]);
-        if (in_group == kStripsInStep) run_in_step<kStripsInStep>(chains.data());
-        for (int c = 0; c < in_group; ++c) {
-          run_in_step<1>(&chains[c]);
-          sizes[group + c] = chains[c].finish() - &buffer[(group + c) * room];
-        }
-      }
-
-      // Tasks are taken in order, so the one before is about to finish.
-      while (placed != first) std::this_thread::yield();
-      for (int i = 0; i < count; ++i)
-        ends[first + i] = (first + i == 0 ? 0 : ends[first + i - 1]) + sizes[i];
-      placed = first + count;
-      for (int i = 0; i < count; ++i)
-        std::memcpy(output + ends[first + i] - sizes[i], &buffer[i * room], sizes[i]);
+  share_out(problem.strips, workspaces.size(), [&](size_t core, int first, int last) {
+    if (!workspaces[core]) workspaces[core] = std::make_unique<Workspace>();
+    encode_strips(problem, first, last, workspaces[core]->chains.data(), staged.data(), room, ends);
+  });
+  std::partial_sum(ends, ends + problem.strips, ends);
+  share_out(problem.strips, workspaces.size(), [&](size_t /*core*/, int first, int last) {
+    for (int strip = first; strip < last; ++strip) {
+      const size_t begin = strip == 0 ? 0 : ends[strip - 1];
+      std::memcpy(output + begin, &staged[strip * room], ends[strip] - begin);
     }
-  };
-  std::vector<std::jthread> threads(std::max(std::thread::hardware_concurrency(), 1u));
-  for (std::jthread& thread : threads) thread = std::jthread(work);
+  });
 }
 
 }  // namespace lzw
