@@ -13,11 +13,11 @@ double seconds_of(const Call& call) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-// Quick calls are measured 21 times, most others 3 times, and one that takes seconds only once.
+// Quick calls are measured 21 times, and others 3 times unless that takes over 10 seconds.
 template <class Measure>
 std::vector<double> take_samples(const Measure& measure) {
   constexpr std::size_t kFewSamples = 3;
-  constexpr double kSecondsForFew = 2.0;
+  constexpr double kSecondsForFew = 10.0;
   constexpr std::size_t kManySamples = 21;
   constexpr double kSecondsForMany = 0.25;
 

@@ -11,14 +11,22 @@ namespace {
 
 decltype(&warpbook_trace_collect) collect = nullptr;
 DeviceTimes counted;
-void* eviction_buffer = nullptr;
+char* eviction_buffer = nullptr;
 std::size_t eviction_bytes = 0;
+
+// Reading leaves the cache's lines clean. A fill would leave them dirty, and the timed kernel would
+// pay to write them back. So every piece of the buffer is copied to the same small place.
+void evict_cache() {
+  constexpr std::size_t kPiece = std::size_t{1} << 20;
+  for (std::size_t at = kPiece; at + kPiece <= eviction_bytes; at += kPiece)
+    check(cudaMemcpy(eviction_buffer, eviction_buffer + at, kPiece, cudaMemcpyDeviceToDevice));
+}
 
 void flush_cache_after(cudaMemcpyKind kind) {
   if (eviction_buffer == nullptr || kind != cudaMemcpyHostToDevice) return;
   check(cudaDeviceSynchronize());
   collect(&counted);
-  check(cudaMemset(eviction_buffer, 0, eviction_bytes));
+  evict_cache();
   check(cudaDeviceSynchronize());
   DeviceTimes uncounted;
   collect(&uncounted);

@@ -11,7 +11,7 @@ namespace warpbook::harness {
 // Returns why there can be no tracing, if so.
 //
 // An upload leaves its data in the L2 cache, where a small input would then stay. With
-// `flush_cache`, every upload is followed by a fill that evicts it, and that is not counted.
+// `flush_cache`, every upload is followed by reads that evict it, which are not counted.
 std::optional<std::string> start_tracing(const std::string& module_path, bool flush_cache);
 
 // The times of the work that has finished since the last call.
