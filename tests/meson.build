@@ -24,6 +24,7 @@ subdir('handouts')
 driver_tests = {
   'units': files(
     'bench/results_test.cpp',
+    'bench/sizes_test.cpp',
     'harness/arrays_test.cpp',
     'lab/goal_test.cpp',
     'lab/random_test.cpp',
@@ -40,6 +41,7 @@ driver_tests = {
     'report/page_command_test.cpp',
   ),
   'edition': files('edition/release_test.cpp', 'edition/update_test.cpp'),
+  'hardware-counts': files('bench/agreement_test.cpp'),
   'pages': files('report/pages_test.cpp'),
   'stepper': files('report/page_test.cpp'),
 }

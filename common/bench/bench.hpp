@@ -20,6 +20,7 @@ struct Plan {
   std::function<void(const std::string& row)> announce;  // Called before each is timed.
 };
 
+// Where a program lacks device memory, the sizes are halved until all fit.
 // Throws SystemError if device time is wanted and cannot be measured.
 Results run(const Plan& plan);
 

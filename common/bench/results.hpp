@@ -33,11 +33,28 @@ struct Comparison {
   bool met() const { return ratio && *ratio >= target.ratio; }
 };
 
+// A stage's whole call, with its copies, against the serial reference on the same problem.
+struct Race {
+  std::size_t size = 0;
+  double stage_seconds = 0;
+  double reference_seconds = 0;
+};
+
+// The two sizes between which the stage overtakes the reference. One is missing if the stage won,
+// or lost, at every size tried.
+struct BreakEven {
+  std::string stage;
+  std::optional<Race> largest_lost;
+  std::optional<Race> smallest_won;
+};
+
 struct Results {
   const lab::Lab* lab = nullptr;
   const lab::Benchmark* benchmark = nullptr;
   std::vector<Row> rows;
   std::vector<Comparison> comparisons;  // Of the last stage.
+  std::optional<BreakEven> break_even;  // Of the last stage that has a time.
+  bool was_shrunk = false;              // To fit the card's free memory.
 };
 
 // A rate on a smaller problem says little about a larger one, so only a ceiling, which has no

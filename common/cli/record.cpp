@@ -4,6 +4,7 @@
 
 #include "cli/shared.hpp"
 #include "io/files.hpp"
+#include "io/parallel.hpp"
 #include "report/markdown.hpp"
 #include "report/recording.hpp"
 #include "report/terminal.hpp"
@@ -12,18 +13,35 @@
 namespace warpbook::cli {
 namespace {
 
-// Returns false, and keeps the old recording, if anything could not be timed.
+std::vector<bench::StageCounts> count_solutions(const lab::Lab& lab) {
+  const auto solution = [&](int index) {
+    return lab::stage_file(lab, index, lab::Tree::solutions);
+  };
+  std::vector<bench::StageCounts> counts(lab::kStageCount);
+  progress(fmt::format("counting {}", lab.name));
+  io::parallel_for(counts.size(), [&](std::size_t i) {
+    counts[i] = {lab.stages[i].name, bench::simulated_counts(solution(static_cast<int>(i)))};
+  });
+  // The card's counters serve one program at a time.
+  for (int i = 0; i < lab::kStageCount; ++i)
+    counts[i].measured = bench::measured_counts(solution(i));
+  return counts;
+}
+
+// Returns false, and keeps the old recording, if anything could not be timed at its full size.
 bool record_lab(const lab::Lab& lab, const profile::Gpu& gpu) {
   report::Recording recording{.card = gpu.name,
                               .nvcc_version = toolchain::installation().nvcc_version,
-                              .code = report::solution_fingerprints(lab)};
+                              .code = report::solution_fingerprints(lab),
+                              .counts = count_solutions(lab)};
   const io::Arguments solutions{{{"--solutions", {}}}};
   bool is_whole = true;
   for (const lab::Benchmark& benchmark : lab.benchmarks) {
-    recording.benchmarks.push_back(run_benchmark(solutions, lab, benchmark, gpu));
-    fmt::print("{}\n", report::describe(recording.benchmarks.back()));
+    const bench::Results& results =
+        recording.benchmarks.emplace_back(run_benchmark(solutions, lab, benchmark, gpu));
+    fmt::print("{}\n", report::describe(results));
     std::fflush(stdout);
-    is_whole &= std::ranges::all_of(recording.benchmarks.back().rows, &bench::Row::has_time);
+    is_whole &= !results.was_shrunk && std::ranges::all_of(results.rows, &bench::Row::has_time);
   }
   if (is_whole) report::save_recording(lab, recording);
   return is_whole;
@@ -34,7 +52,8 @@ int record(const io::Arguments& arguments) {
   if (!arguments.has("--pages-only"))
     for (const lab::Lab* each : chosen_labs(arguments))
       if (!record_lab(*each, required_gpu("record"))) {
-        note(fmt::format("{} is not recorded, because a row has no time", each->name));
+        note(fmt::format("{} is not recorded, because a row has no time at its full size",
+                         each->name));
         status = kFailed;
       }
   for (const std::filesystem::path& page : report::pages_with_generated_parts()) {
@@ -49,14 +68,15 @@ int record(const io::Arguments& arguments) {
 }  // namespace
 
 Command record_command() {
-  return {.name = "record",
-          .summary =
-              "For maintainers: time the solutions, and renew the tables in the handouts and docs",
-          .example = "./warpbook record",
-          .options = {{.name = "LAB", .help = "A lab (default: all)"},
-                      {"--pages-only", "",
-                       "Renew the tables from the recordings as they are; needs no GPU"}},
-          .run = record};
+  return {
+      .name = "record",
+      .summary =
+          "For maintainers: measure the solutions, and renew the tables in the handouts and docs",
+      .example = "./warpbook record",
+      .options = {{.name = "LAB", .help = "A lab (default: all)"},
+                  {"--pages-only", "",
+                   "Renew the tables from the recordings as they are; needs no GPU"}},
+      .run = record};
 }
 
 }  // namespace warpbook::cli

@@ -60,6 +60,9 @@ struct Benchmark {
   // Smaller sizes for the slow ones. 0 stands for `size`.
   std::array<std::size_t, kStageCount> stage_sizes{};
   std::size_t reference_size = 0;
+  // Sizes may be halved down to this, to fit a small card and to find where the GPU starts to win.
+  // 0 for a benchmark that is about one size.
+  std::size_t least_size = 0;
 
   Clock clock = Clock::device;
   bool flush_cache = false;  // After each upload. For input that would fit in the L2 cache.

@@ -90,6 +90,17 @@ std::string refusal_in(const io::Completion& ncu) {
   return ncu.succeeded() ? "no kernel was launched" : "ncu " + ncu.describe();
 }
 
+io::Completion run_ncu(std::vector<std::string> options, const std::vector<std::string>& program) {
+  // The card's clocks are left alone, since it may be shared.
+  options.insert(options.begin(), {"ncu", "--csv", "--page=details", "--print-units=base",
+                                   "--print-kernel-base=function", "--clock-control=none",
+                                   fmt::format("--launch-count={}", kNsightLaunches)});
+  options.insert(options.end(), program.begin(), program.end());
+  return io::run({.arguments = std::move(options),
+                  .environment = {{"LC_ALL", "C"}},
+                  .time_limit = std::chrono::minutes(5)});
+}
+
 }  // namespace
 
 NsightProfile read_nsight(const io::Completion& ncu) {
@@ -105,23 +116,35 @@ NsightProfile read_nsight(const io::Completion& ncu) {
 
 NsightProfile run_nsight(const std::vector<std::string>& program,
                          const std::optional<std::filesystem::path>& keep) {
-  // The card's clocks are left alone, since it may be shared.
-  io::Command ncu{.arguments = {"ncu", "--csv", "--page=details", "--print-units=base",
-                                "--print-kernel-base=function", "--clock-control=none",
-                                fmt::format("--launch-count={}", kNsightLaunches),
-                                fmt::format("--metrics={},{},{},regex:{}.*{}", kDuration,
-                                            kDramBytes, kOccupancy, kStallPrefix, kStallSuffix)},
-                  .environment = {{"LC_ALL", "C"}},
-                  .time_limit = std::chrono::minutes(5)};
+  std::vector<std::string> options{fmt::format("--metrics={},{},{},regex:{}.*{}", kDuration,
+                                               kDramBytes, kOccupancy, kStallPrefix, kStallSuffix)};
   if (keep)
-    ncu.arguments.insert(ncu.arguments.end(), {"--set=full", "--import-source=yes",
-                                               "--force-overwrite", "--export", *keep});
-  ncu.arguments.insert(ncu.arguments.end(), program.begin(), program.end());
+    options.insert(options.end(),
+                   {"--set=full", "--import-source=yes", "--force-overwrite", "--export", *keep});
   try {
-    return read_nsight(io::run(ncu));
+    return read_nsight(run_ncu(options, program));
   } catch (const SystemError& error) {
     return {.unavailable_because = error.what()};
   }
+}
+
+sim::Counters read_nsight_counts(const io::Completion& ncu) {
+  const std::vector<NsightLaunch> launches = launches_in(ncu.output);
+  if (launches.empty() || !ncu.succeeded())
+    throw SystemError("Nsight Compute could not count: " + refusal_in(ncu));
+  sim::Counters total;
+  total[sim::Counter::launches] = launches.size();
+  for (const NsightLaunch& launch : launches)
+    for (const auto& [counter, metric] : kNsightCounts)
+      total[counter] += static_cast<std::uint64_t>(launch[metric]);
+  return total;
+}
+
+sim::Counters count_with_nsight(const std::vector<std::string>& program) {
+  std::string metrics;
+  for (const NsightCount& count : kNsightCounts)
+    metrics.append(metrics.empty() ? "--metrics=" : ",").append(count.metric);
+  return read_nsight_counts(run_ncu({"--cache-control=none", metrics}, program));
 }
 
 }  // namespace warpbook::profile

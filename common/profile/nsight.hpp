@@ -1,12 +1,15 @@
 // Nsight Compute's measurements of a program's kernels.
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "io/process.hpp"
+#include "sim/counters.hpp"
 
 namespace warpbook::profile {
 
@@ -39,5 +42,26 @@ NsightProfile run_nsight(const std::vector<std::string>& program,
 
 // What run_nsight makes of ncu's output.
 NsightProfile read_nsight(const io::Completion& ncu);
+
+struct NsightCount {
+  sim::Counter counter;
+  std::string_view metric;  // Nsight Compute's name for it.
+};
+
+inline constexpr auto kNsightCounts = std::to_array<NsightCount>({
+    {sim::Counter::global_load_requests, "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum"},
+    {sim::Counter::global_load_sectors, "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum"},
+    {sim::Counter::global_store_requests, "l1tex__t_requests_pipe_lsu_mem_global_op_st.sum"},
+    {sim::Counter::global_store_sectors, "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum"},
+    {sim::Counter::shared_load_wavefronts, "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum"},
+    {sim::Counter::shared_store_wavefronts, "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_st.sum"},
+});
+
+// `launches` and kNsightCounts, summed over the program's first kNsightLaunches.
+//. Throws SystemError.
+sim::Counters count_with_nsight(const std::vector<std::string>& program);
+
+// What count_with_nsight makes of ncu's output.
+sim::Counters read_nsight_counts(const io::Completion& ncu);
 
 }  // namespace warpbook::profile

@@ -36,26 +36,6 @@ Json row_json(const bench::Row& row) {
   return json;
 }
 
-}  // namespace
-
-Json to_json(const bench::Results& results) {
-  const lab::Benchmark& benchmark = *results.benchmark;
-  Json json{{"lab", results.lab->name},
-            {"name", benchmark.name},
-            {"clock", benchmark.clock == lab::Clock::device ? "device" : "whole-call"},
-            {"per_step", static_cast<bool>(benchmark.steps)},
-            {"unit", benchmark.unit},
-            {"rows", Json::array()},
-            {"comparisons", Json::array()}};
-  for (const bench::Row& row : results.rows) json["rows"].push_back(row_json(row));
-  for (const bench::Comparison& comparison : results.comparisons)
-    json["comparisons"].push_back({{"against", comparison.target.against},
-                                   {"ratio", comparison.ratio ? Json(*comparison.ratio) : Json()},
-                                   {"target", comparison.target.ratio},
-                                   {"met", comparison.met()}});
-  return json;
-}
-
 std::vector<bench::Row> rows_from(const Json& results) {
   std::vector<bench::Row> rows;
   for (const Json& row : results.at("rows")) {
@@ -70,6 +50,55 @@ std::vector<bench::Row> rows_from(const Json& results) {
                     .rate = row.at("rate")});
   }
   return rows;
+}
+
+Json race_json(const std::optional<bench::Race>& race, const lab::Benchmark& benchmark) {
+  if (!race) return {};
+  return {{"size", race->size},
+          {"problem", benchmark.describe(race->size)},
+          {"stage_seconds", race->stage_seconds},
+          {"reference_seconds", race->reference_seconds}};
+}
+
+std::optional<bench::Race> race_from(const Json& json) {
+  if (json.is_null()) return std::nullopt;
+  return bench::Race{json.at("size"), json.at("stage_seconds"), json.at("reference_seconds")};
+}
+
+}  // namespace
+
+Json to_json(const bench::Results& results) {
+  const lab::Benchmark& benchmark = *results.benchmark;
+  Json json{{"lab", results.lab->name},
+            {"name", benchmark.name},
+            {"clock", benchmark.clock == lab::Clock::device ? "device" : "whole-call"},
+            {"per_step", static_cast<bool>(benchmark.steps)},
+            {"unit", benchmark.unit},
+            {"shrunk", results.was_shrunk},
+            {"rows", Json::array()},
+            {"comparisons", Json::array()}};
+  for (const bench::Row& row : results.rows) json["rows"].push_back(row_json(row));
+  for (const bench::Comparison& comparison : results.comparisons)
+    json["comparisons"].push_back({{"against", comparison.target.against},
+                                   {"ratio", comparison.ratio ? Json(*comparison.ratio) : Json()},
+                                   {"target", comparison.target.ratio},
+                                   {"met", comparison.met()}});
+  if (const auto& found = results.break_even)
+    json["break_even"] = {{"stage", found->stage},
+                          {"largest_lost", race_json(found->largest_lost, benchmark)},
+                          {"smallest_won", race_json(found->smallest_won, benchmark)}};
+  return json;
+}
+
+bench::Results results_from(const Json& json, const lab::Lab& lab,
+                            const lab::Benchmark& benchmark) {
+  bench::Results results{.lab = &lab, .benchmark = &benchmark, .rows = rows_from(json)};
+  results.comparisons = bench::compare(lab, benchmark, results.rows);
+  if (const Json found = json.value("break_even", Json()); !found.is_null())
+    results.break_even = {found.at("stage"), race_from(found.at("largest_lost")),
+                          race_from(found.at("smallest_won"))};
+  results.was_shrunk = json.value("shrunk", false);
+  return results;
 }
 
 }  // namespace warpbook::report

@@ -8,6 +8,7 @@
 namespace warpbook::report {
 
 nlohmann::ordered_json to_json(const bench::Results& results);
-std::vector<bench::Row> rows_from(const nlohmann::ordered_json& results);
+bench::Results results_from(const nlohmann::ordered_json& json, const lab::Lab& lab,
+                            const lab::Benchmark& benchmark);
 
 }  // namespace warpbook::report

@@ -82,9 +82,53 @@ std::string comparisons_text(const std::vector<lab::Lab>& labs, bool targets_onl
   return text;
 }
 
+std::string race_cells(const std::optional<bench::Race>& race, const lab::Benchmark& benchmark) {
+  if (!race) return "no size tried | |";
+  return fmt::format("{} | {} | {}", benchmark.describe(race->size), duration(race->stage_seconds),
+                     duration(race->reference_seconds));
+}
+
+std::string break_even_text(const std::vector<lab::Lab>& labs) {
+  std::string text =
+      "| Lab | v4 loses at | v4 | Serial | v4 wins at | v4 | Serial |\n"
+      "|---|---|--:|--:|---|--:|--:|\n";
+  for (const lab::Lab& lab : labs) {
+    const Recording recording = load_recording(lab).value_or(Recording{});
+    for (const bench::Results& results : recording.benchmarks)
+      if (const auto& found = results.break_even)
+        text += fmt::format("| {} | {} | {} |\n", lab.name,
+                            race_cells(found->largest_lost, *results.benchmark),
+                            race_cells(found->smallest_won, *results.benchmark));
+  }
+  return text;
+}
+
+std::string counts_text(const std::vector<lab::Lab>& labs) {
+  using enum sim::Counter;
+  std::string text =
+      "| Lab | Stage | Launches | Load sectors | Store sectors | Shared load wavefronts | "
+      "Shared store wavefronts |\n|---|---|--:|--:|--:|--:|--:|\n";
+  for (const lab::Lab& lab : labs) {
+    const Recording recording = load_recording(lab).value_or(Recording{});
+    std::string label = lab.name;
+    for (const bench::StageCounts& counts : recording.counts) {
+      text += fmt::format("| {} | {} | {} |", std::exchange(label, ""), counts.stage,
+                          counts.measured[launches]);
+      for (const sim::Counter counter : {global_load_sectors, global_store_sectors,
+                                         shared_load_wavefronts, shared_store_wavefronts})
+        text += fmt::format(" {} / {} |", grouped(counts.simulated[counter]),
+                            grouped(counts.measured[counter]));
+      text += '\n';
+    }
+  }
+  return text;
+}
+
 std::string part_text(std::string_view what, const std::filesystem::path& page,
                       const std::vector<lab::Lab>& labs) {
   if (what == "benchmarks") return benchmarks_text(labs);
+  if (what == "break-even") return break_even_text(labs);
+  if (what == "counts") return counts_text(labs);
   if (what == "comparisons" || what == "targets") return comparisons_text(labs, what == "targets");
   if (!what.starts_with("goal ") && !what.starts_with("measured "))
     throw InputError(fmt::format("{}: there is no generated part '{}'", page.string(), what));
@@ -97,7 +141,8 @@ std::string part_text(std::string_view what, const std::filesystem::path& page,
 
 std::vector<std::filesystem::path> pages_with_generated_parts() {
   const std::filesystem::path& root = toolchain::installation().root;
-  std::vector<std::filesystem::path> pages{root / "README.md", root / "docs/benchmarks.md"};
+  std::vector<std::filesystem::path> pages{root / "README.md", root / "docs/benchmarks.md",
+                                           root / "docs/counters.md"};
   for (const auto& entry : std::filesystem::directory_iterator(root / "handouts"))
     if (entry.path().extension() == ".md") pages.push_back(entry.path());
   return pages;

@@ -4,6 +4,8 @@
 //   benchmarks             every recorded row of every lab
 //   comparisons            each last stage against its peers and ceilings
 //   targets                those of the comparisons that have a target
+//   break-even             the sizes between which each last stage overtakes the serial reference
+//   counts                 every stage's simulated counts beside Nsight Compute's
 #pragma once
 
 #include <filesystem>

@@ -9,6 +9,7 @@
 #include "io/errors.hpp"
 #include "io/files.hpp"
 #include "io/fingerprint.hpp"
+#include "profile/nsight.hpp"
 #include "report/bench_json.hpp"
 #include "toolchain/installation.hpp"
 
@@ -25,16 +26,30 @@ std::string code_fingerprint(std::string_view source) {
   return io::fingerprint(code);
 }
 
+nlohmann::ordered_json compared_counts_json(const sim::Counters& counters) {
+  nlohmann::ordered_json json{{"launches", counters[sim::Counter::launches]}};
+  for (const profile::NsightCount& count : profile::kNsightCounts)
+    json[std::string(name_of(count.counter))] = counters[count.counter];
+  return json;
+}
+
+sim::Counters counters_from(const nlohmann::ordered_json& json) {
+  sim::Counters counters;
+  for (const sim::Counter counter : sim::kAllCounters)
+    counters[counter] = json.value(std::string(name_of(counter)), std::uint64_t{0});
+  return counters;
+}
+
 Recording recording_from(const lab::Lab& lab, const nlohmann::ordered_json& json) {
   Recording recording{
       .card = json.at("card"), .nvcc_version = json.at("nvcc"), .code = json.at("code")};
   for (const lab::Benchmark& benchmark : lab.benchmarks)
-    for (const auto& results : json.at("benchmarks")) {
-      if (results.at("name") != benchmark.name) continue;
-      const std::vector<bench::Row> rows = rows_from(results);
-      recording.benchmarks.push_back(
-          {&lab, &benchmark, rows, bench::compare(lab, benchmark, rows)});
-    }
+    for (const auto& results : json.at("benchmarks"))
+      if (results.at("name") == benchmark.name)
+        recording.benchmarks.push_back(results_from(results, lab, benchmark));
+  for (const auto& counts : json.value("counts", nlohmann::ordered_json::array()))
+    recording.counts.push_back({counts.at("stage"), counters_from(counts.at("simulated")),
+                                counters_from(counts.at("measured"))});
   return recording;
 }
 
@@ -59,6 +74,10 @@ void save_recording(const lab::Lab& lab, const Recording& recording) {
                               {"code", recording.code}};
   for (const bench::Results& results : recording.benchmarks)
     json["benchmarks"].push_back(to_json(results));
+  for (const bench::StageCounts& counts : recording.counts)
+    json["counts"].push_back({{"stage", counts.stage},
+                              {"simulated", compared_counts_json(counts.simulated)},
+                              {"measured", compared_counts_json(counts.measured)}});
   std::filesystem::create_directories(recording_path(lab).parent_path());
   io::write_file(recording_path(lab), json.dump(1) + '\n');
 }

@@ -1,4 +1,4 @@
-// The solutions' benchmark figures from a real card, kept in recordings/LAB.json.
+// The solutions' benchmark figures and counts from a real card, kept in recordings/LAB.json.
 #pragma once
 
 #include <filesystem>
@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "bench/agreement.hpp"
 #include "bench/results.hpp"
 
 namespace warpbook::report {
@@ -16,6 +17,7 @@ struct Recording {
   std::string nvcc_version;
   std::map<std::string, std::string> code;  // Each stage's fingerprint when it was timed.
   std::vector<bench::Results> benchmarks;
+  std::vector<bench::StageCounts> counts;
 };
 
 std::filesystem::path recording_path(const lab::Lab& lab);

@@ -29,6 +29,17 @@ std::string describe(const bench::Comparison& comparison, const std::string& sta
                      comparison.met() ? paint(Colour::green, "met") : paint(Colour::red, "missed"));
 }
 
+std::string describe(const bench::BreakEven& found, const lab::Benchmark& benchmark) {
+  const auto line = [&](const char* outcome, const std::optional<bench::Race>& race) {
+    if (!race) return fmt::format("  {} at no size tried\n", outcome);
+    return fmt::format("  {} at {}: {} against {}\n", outcome, benchmark.describe(race->size),
+                       duration(race->stage_seconds), duration(race->reference_seconds));
+  };
+  return fmt::format("{} with its copies, against the {}:\n{}{}", found.stage,
+                     lab::kSerialReference, line("loses", found.largest_lost),
+                     line("wins", found.smallest_won));
+}
+
 }  // namespace
 
 std::string describe(const bench::Results& results) {
@@ -41,9 +52,11 @@ std::string describe(const bench::Results& results) {
     if (const std::string why = describe(row.judgement); !why.empty())
       failures += fmt::format("{}:\n{}", row.name, indent(why, 2));
   }
-  std::string notes;
+  std::string notes =
+      results.was_shrunk ? "The sizes were reduced, since the card ran out of memory.\n" : "";
   for (const bench::Comparison& comparison : results.comparisons)
     notes += describe(comparison, results.lab->stages.back().name);
+  if (results.break_even) notes += describe(*results.break_even, benchmark);
   return paint(Colour::bold, fmt::format("{} {}", results.lab->name, benchmark.name)) + '\n' +
          columns("llrrrr", rows) + indent(notes + failures, 2);
 }

@@ -19,6 +19,7 @@ std::vector<lab::Benchmark> benchmarks() {
       .describe = [](std::size_t side) { return fmt::format("{0} x {0}, radius 2", side); },
       .size = 16384,
       .reference_size = 2048,
+      .least_size = 16,
       .work = [](const Arrays& problem, const Arrays&) { return 2.0 * samples_in(problem); },
       .peers = {peer},
       .ceilings = {lab::kCopyCeiling},

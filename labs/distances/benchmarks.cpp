@@ -52,6 +52,7 @@ lab::Benchmark all_pairs() {
   lab::Benchmark benchmark = first_vectors_against_all("pairs", kBenchmarkVectors);
   benchmark.stage_sizes = {512, 512, 512, 4096, 0};
   benchmark.reference_size = 4;
+  benchmark.least_size = 1;
   benchmark.work = bytes_written;
   benchmark.ceilings = {gemm, lab::kWriteCeiling};
   benchmark.targets = {{gemm.name, 1}, {lab::kWriteCeiling.name, 0}};

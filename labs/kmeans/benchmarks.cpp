@@ -57,6 +57,7 @@ lab::Benchmark narrow() {
   benchmark.size = 1 << 25;
   benchmark.stage_sizes = {1 << 16, 1 << 16, 1 << 20, 0, 0};
   benchmark.reference_size = 1 << 18;
+  benchmark.least_size = 1 << 8;
   benchmark.work = bytes_needed;
   benchmark.ceilings = {lab::kCopyCeiling};
   benchmark.targets = {{lab::kCopyCeiling.name, 0.8}};
@@ -69,6 +70,7 @@ lab::Benchmark wide() {
   benchmark.size = 1 << 20;
   benchmark.stage_sizes = {1 << 13, 1 << 13, 0, 0, 0};
   benchmark.reference_size = 1 << 12;
+  benchmark.least_size = 1 << 10;
   benchmark.unit = "op";
   benchmark.work = operations_needed;
   benchmark.peers = {peer};

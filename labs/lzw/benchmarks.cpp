@@ -26,6 +26,7 @@ lab::Benchmark many_strips() {
   benchmark.size = 1 << 28;
   benchmark.stage_sizes = {1 << 16, 1 << 26, 0, 0, 0};
   benchmark.reference_size = 1 << 22;
+  benchmark.least_size = kDefaultStripBytes;
   benchmark.peers = {peer};
   benchmark.targets = {{peer.name, 5}};
   return benchmark;

@@ -14,6 +14,7 @@ std::vector<lab::Benchmark> benchmarks() {
       .size = 1 << 28,
       .stage_sizes = {1 << 26, 1 << 26, 1 << 26, 1 << 26, 0},
       .reference_size = 1 << 24,
+      .least_size = 1 << 10,
       .work = [](const Arrays& problem,
                  const Arrays&) { return static_cast<double>(unpack(problem).size_bytes()); },
       .peers = {peer},

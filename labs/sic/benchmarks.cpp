@@ -31,6 +31,7 @@ std::vector<lab::Benchmark> benchmarks() {
       .size = 1 << 23,
       .stage_sizes = {1 << 4, 1 << 20, 1 << 20, 1 << 20, 0},
       .reference_size = 1 << 16,
+      .least_size = 1 << 4,
       .work = bytes_needed,
       .ceilings = {lab::kCopyCeiling},
       .targets = {{lab::kCopyCeiling.name, 0.75}},

@@ -17,7 +17,6 @@ lab::Benchmark random_keys(std::string name, std::size_t size,
       .describe = [](std::size_t n) { return fmt::format("{} random keys", n); },
       .size = size,
       .stage_sizes = stage_sizes,
-      .reference_size = 500'000,
       .flush_cache = size * sizeof(int) < kLargestCache,
       .unit = "key",
       .work = [](const Arrays& problem,
@@ -30,8 +29,10 @@ lab::Benchmark random_keys(std::string name, std::size_t size,
 }  // namespace
 
 std::vector<lab::Benchmark> benchmarks() {
-  return {random_keys("large", 1 << 28, {1 << 13, 1 << 20, 1 << 24, 1 << 24, 0}),
-          random_keys("small", 500'000, {1 << 13, 0, 0, 0, 0})};
+  lab::Benchmark large = random_keys("large", 1 << 28, {1 << 13, 1 << 20, 1 << 24, 1 << 24, 0});
+  large.reference_size = 1 << 19;
+  large.least_size = 1 << 8;
+  return {large, random_keys("small", 500'000, {1 << 13, 0, 0, 0, 0})};
 }
 
 }  // namespace sort

@@ -23,6 +23,15 @@ TEST_CASE("every lab has a recording, made from today's solutions") {
   }
 }
 
+TEST_CASE("every recorded time is the median of several samples") {
+  for (const lab::Lab& each : lab::all_labs()) {
+    const Recording recording = load_recording(each).value_or(Recording{});
+    for (const bench::Results& results : recording.benchmarks)
+      for (const bench::Row& row : results.rows)
+        CHECK_MESSAGE(row.time.samples >= 3, each.name, ": ", row.name);
+  }
+}
+
 TEST_CASE("every link between pages and to files leads somewhere") {
   const std::filesystem::path& root = toolchain::installation().root;
   std::vector<std::filesystem::path> pages{root / "README.md"};

@@ -4,7 +4,7 @@
 
 std::function<void()> warpbook::harness::prepare(const Arrays& /*problem*/, Arrays& answer) {
   // Set up once, so that only the untimed first call includes it.
-  static const DeviceBuffer<uint4> from(kCeilingQuads), to(kCeilingQuads);
+  static const DeviceBuffer<uint4> from(ceiling_quads()), to(from.size());
   [[maybe_unused]] static const bool filled = (fill_scrambled(from), true);
   answer.put_scalar("work", 2.0 * from.bytes());
   return [] { check(cudaMemcpy(to.data(), from.data(), from.bytes(), cudaMemcpyDeviceToDevice)); };

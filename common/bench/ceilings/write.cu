@@ -3,7 +3,7 @@
 #include "harness/harness.hpp"
 
 std::function<void()> warpbook::harness::prepare(const Arrays& /*problem*/, Arrays& answer) {
-  static const DeviceBuffer<uint4> buffer(kCeilingQuads);
+  static const DeviceBuffer<uint4> buffer(ceiling_quads());
   answer.put_scalar("work", 1.0 * buffer.bytes());
   return [] { fill_scrambled(buffer); };
 }

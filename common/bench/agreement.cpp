@@ -1,0 +1,42 @@
+#include "bench/agreement.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/errors.hpp"
+#include "io/files.hpp"
+#include "lab/stage_profile.hpp"
+
+namespace warpbook::bench {
+namespace {
+
+Arrays profile_problem(const lab::Lab& lab) {
+  return lab::make_problem(lab::find_case(lab, lab.profile_case), lab::kDefaultSeed);
+}
+
+}  // namespace
+
+sim::Counters simulated_counts(const lab::StageFile& file) {
+  const lab::StageProfile stage = lab::profile_stage(file, profile_problem(*file.lab));
+  if (stage.judgement.status != lab::Status::passed)
+    throw SystemError(fmt::format("{} cannot be counted: {}", file.source.string(),
+                                  name_of(stage.judgement.status)));
+  sim::Counters total;
+  const std::vector<sim::Launch>& launches = stage.record.launches;
+  const std::size_t counted = std::min<std::size_t>(launches.size(), profile::kNsightLaunches);
+  for (std::size_t i = 0; i < counted; ++i) total += launches[i].counters;
+  total[sim::Counter::launches] = counted;
+  return total;
+}
+
+// The simulator's own program has no machine code, so the driver assembles the very same PTX.
+sim::Counters measured_counts(const lab::StageFile& file) {
+  const toolchain::Build build = toolchain::compile(lab::recipe_for(file));
+  const io::ScratchFolder scratch;
+  profile_problem(*file.lab).save(scratch / "problem");
+  return profile::count_with_nsight(
+      {build.program.executable, "solve", scratch / "problem", scratch / "answer"});
+}
+
+}  // namespace warpbook::bench

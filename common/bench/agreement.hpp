@@ -1,0 +1,22 @@
+// The simulator's counts of a stage beside Nsight Compute's, for one and the same program.
+#pragma once
+
+#include <string>
+
+#include "lab/stage_file.hpp"
+#include "sim/counters.hpp"
+
+namespace warpbook::bench {
+
+// Both cover the first profile::kNsightLaunches launches on the lab's profile case.
+struct StageCounts {
+  std::string stage;
+  sim::Counters simulated;
+  sim::Counters measured;  // Only `launches` and profile::kNsightCounts.
+};
+
+// These throw SystemError if the stage fails, or if Nsight Compute cannot count.
+sim::Counters simulated_counts(const lab::StageFile& file);
+sim::Counters measured_counts(const lab::StageFile& file);
+
+}  // namespace warpbook::bench
