@@ -101,15 +101,19 @@ __global__ void __launch_bounds__(kBlockSize) blur_image(Rows input, Rows output
   const unsigned thread = blockIdx.x * kBlockSize + threadIdx.x, per_row = output.pitch / kBytes;
   const int x = thread % per_row * kBytes, top = thread / per_row * kRun;
   if (top >= height) return;
+  // Neighbouring runs go opposite ways. So they read the rows that they share at about the same
+  // time, and one of them finds those in the L2 cache.
+  const bool upwards = top / kRun % 2 == 1;
+  const auto y_of = [&](int row) { return top + (upwards ? kRun - 1 - row : row); };
 
   Window<R> windows[kWords][kWindowsPerWord<R>];
 #pragma unroll 4  // So that several rows' loads are in flight.
   for (int row = -R; row < kRun + R; ++row) {
     unsigned sums[kBytes], words[kWords];
-    sum_across<R, C>(input.first + min(max(top + row, 0), height - 1) * input.pitch + x, sums);
+    sum_across<R, C>(input.first + min(max(y_of(row), 0), height - 1) * input.pitch + x, sums);
     for (int w = 0; w < kWords; ++w) words[w] = sum_down<R>(sums + 4 * w, windows[w]);
-    const int y = top + row - R;
-    if (y >= top && y < height)
+    const int y = y_of(row - R);
+    if (row >= R && y < height)
       *reinterpret_cast<uint4*>(output.first + y * output.pitch + x) = {words[0], words[1],
                                                                         words[2], words[3]};
   }
@@ -143,4 +147,4 @@ void blur::apply(const Problem& problem, uint8_t* host_output) {
                      cudaMemcpyDeviceToHost));
 }
 
-// Made from starter 39d42721b9ea099e.
+// Made from starter c70da9199102b31d.

@@ -13,10 +13,10 @@ using floyd::kNoVertex;
 
 // Pivots in a round. Each round reads the whole matrix, which 32 pivots would not repay.
 constexpr int kTile = 64;
-// In phases 1 and 2 a block is 32 by 8 threads: few warps to wait for at each pivot's barrier.
-constexpr int kBlockRows = 8;
-constexpr int kCellsAcross = kTile / kWarpSize;
-constexpr int kCells = kCellsAcross * kTile / kBlockRows;  // For each thread.
+// In phase 1 a block is 16 by 16 threads: few warps to wait for at each pivot's barrier.
+constexpr int kSide = 16, kCells = kTile / kSide;
+// In phase 2 a team of lanes shares a vertex. Larger teams shuffle more, and smaller fill no card.
+constexpr int kTeam = 8, kTeams = 32, kPivotsPerLane = kTile / kTeam;
 
 // In phase 3 a block is 16 by 8 threads, each with a patch of 8 by 8 cells.
 constexpr int kPatch = 8;
@@ -30,8 +30,7 @@ constexpr int kSlice = 32;  // Pivots in shared memory at a time. All 64 would p
 constexpr int kQuad = 4;    // Floats in a float4.
 constexpr int kSliceQuads = kSlice / kQuad;
 
-// The panels hold a vertex in 16 bits, so that a tile of all three fits in shared memory.
-using Vertex = short;
+using Vertex = short;  // In the panels, to save memory.
 static_assert(floyd::kMaxVertices - 1 <= std::numeric_limits<Vertex>::max());
 
 // Padded to whole tiles with vertices that have no edges, so no kernel checks its bounds.
@@ -68,72 +67,74 @@ __global__ void start(Matrices matrices, int n) {
   matrices.predecessors[cell] = i != j && matrices.distances[cell] < kNoPath ? i : kNoVertex;
 }
 
-// Calls `visit` with the place of each of this thread's cells in its own array, and in the tile.
+// The pivots against each other. The extra column starts each row in a different bank.
+using Diagonal = float[kTile][kTile + 1];
+
+// Calls `visit` with the row and column of each of a thread's cells in phase 1, among its own.
 template <class Visit>
 __device__ void for_my_cells(Visit visit) {
 #pragma unroll
-  for (int c = 0; c < kCells; ++c)
-    visit(c, threadIdx.y + c / kCellsAcross * kBlockRows,
-          threadIdx.x + c % kCellsAcross * kWarpSize);
+  for (int c = 0; c < kCells * kCells; ++c) visit(c / kCells, c % kCells);
 }
 
-// Takes a tile of the pivots' rows or columns through the round, to fill in its part of the panels.
-// The tile itself is left for phase 3.
-__device__ void record_tile(Matrices matrices, Panels panels, int first_pivot, int top, int left) {
-  // [vertex][pivot]. The extra column starts each vertex in a different bank.
-  __shared__ float to_pivot[kTile][kTile + 1], from_pivot[kTile][kTile + 1];
-  __shared__ Vertex from_predecessors[kTile][kTile + 2];
-  const bool has_rows = top == first_pivot, has_columns = left == first_pivot;
-
-  float distance[kCells];
-  int predecessor[kCells];
-  for_my_cells([&](int c, int y, int x) {
-    distance[c] = matrices.distances[(top + y) * matrices.pitch + left + x];
-    predecessor[c] = matrices.predecessors[(top + y) * matrices.pitch + left + x];
-    if (!has_columns) to_pivot[y][x] = panels.to_pivot[(top + y) * kTile + x];
-    if (!has_rows) from_pivot[y][x] = panels.from_pivot[(left + y) * kTile + x];
-  });
-
+// Phase 1: the tile on the diagonal. A cell stops changing at the turn of its row or its column.
+__global__ void record_diagonal(const float* corner, int pitch, float* diagonal) {
+  __shared__ Diagonal tile;
+  const auto y = [](int a) -> int { return a * kSide + threadIdx.y; };
+  const auto x = [](int b) -> int { return b * kSide + threadIdx.x; };
+  float own[kCells][kCells], to[kCells], from[kCells];
+  for_my_cells([&](int a, int b) { tile[y(a)][x(b)] = own[a][b] = corner[y(a) * pitch + x(b)]; });
 #pragma unroll 1
   for (int k = 0; k < kTile; ++k) {
-    for_my_cells([&](int c, int y, int x) {
-      if (has_columns && x == k) to_pivot[y][k] = distance[c];
-      if (has_rows && y == k) {
-        from_pivot[x][k] = distance[c];
-        from_predecessors[x][k] = predecessor[c];
-      }
-    });
-    __syncthreads();  // Pivot k is recorded. The next has slots of its own, so one barrier will do.
-    for_my_cells([&](int c, int y, int x) {
-      const float through = to_pivot[y][k] + from_pivot[x][k];
-      if (through < distance[c]) {
-        distance[c] = through;
-        if (has_rows) predecessor[c] = from_predecessors[x][k];
-      }
+    __syncthreads();  // Row k and column k are final.
+    for (int a = 0; a < kCells; ++a) to[a] = y(a) > k ? tile[y(a)][k] : kNoPath;
+    for (int b = 0; b < kCells; ++b) from[b] = x(b) > k ? tile[k][x(b)] : kNoPath;
+    for_my_cells([&](int a, int b) {
+      if (to[a] + from[b] < own[a][b]) tile[y(a)][x(b)] = own[a][b] = to[a] + from[b];
     });
   }
+  for_my_cells([&](int a, int b) { diagonal[y(a) * kTile + x(b)] = own[a][b]; });
+}
 
-  for_my_cells([&](int, int y, int x) {
-    if (has_columns) panels.to_pivot[(top + y) * kTile + x] = to_pivot[y][x];
-    if (has_rows) {
-      panels.from_pivot[(left + y) * kTile + x] = from_pivot[y][x];
-      panels.predecessors[(left + y) * kTile + x] = from_predecessors[y][x];
+// Phase 2: each vertex's part of the panels. That needs only phase 1, so no barrier parts the
+// pivots: at its turn, a pivot passes its values by shuffles to those that come later.
+__global__ void record_cross(Matrices matrices, Panels panels, int first, const float* diagonal) {
+  __shared__ Diagonal tile;
+#pragma unroll
+  for (int c = 0; c < kTile * kTile; c += kTeam * kTeams) {
+    const unsigned cell = c + threadIdx.y * kTeam + threadIdx.x;
+    tile[cell / kTile][cell % kTile] = diagonal[cell];
+  }
+  const int vertex = blockIdx.x * kTeams + threadIdx.y, pitch = matrices.pitch;
+  float to[kPivotsPerLane], from[kPivotsPerLane];
+  int before[kPivotsPerLane];
+  for (int p = 0, pivot = first + threadIdx.x; p < kPivotsPerLane; ++p, pivot += kTeam) {
+    to[p] = matrices.distances[vertex * pitch + pivot];
+    from[p] = matrices.distances[pivot * pitch + vertex];
+    before[p] = matrices.predecessors[pivot * pitch + vertex];
+  }
+  __syncthreads();  // The tile is whole.
+
+#pragma unroll
+  for (int due = 0; due < kPivotsPerLane; ++due) {
+#pragma unroll 1
+    for (int k = due * kTeam; k < (due + 1) * kTeam; ++k) {
+      const float to_k = __shfl_sync(kAllLanes, to[due], k, kTeam);
+      const float from_k = __shfl_sync(kAllLanes, from[due], k, kTeam);
+      const int before_k = __shfl_sync(kAllLanes, before[due], k, kTeam);
+#pragma unroll
+      for (int p = due; p < kPivotsPerLane; ++p) {
+        const int pivot = p * kTeam + threadIdx.x;
+        const float there = to_k + tile[k][pivot], back = tile[pivot][k] + from_k;
+        const bool is_later = p > due || pivot > k;
+        if (is_later) to[p] = fminf(to[p], there);
+        if (is_later && back < from[p]) from[p] = back, before[p] = before_k;
+      }
     }
-  });
-}
-
-// Phase 1: the tile on the diagonal, which needs no other.
-__global__ void record_diagonal(Matrices matrices, Panels panels, int first_pivot) {
-  record_tile(matrices, panels, first_pivot, first_pivot, first_pivot);
-}
-
-// Phase 2: the tiles beside it, and those above and below it, which need only phase 1.
-__global__ void record_cross(Matrices matrices, Panels panels, int first_pivot) {
-  const int other = blockIdx.x * kTile;
-  if (other == first_pivot) return;
-  const bool beside = blockIdx.y == 0;
-  record_tile(matrices, panels, first_pivot, beside ? first_pivot : other,
-              beside ? other : first_pivot);
+    const int slot = vertex * kTile + due * kTeam + threadIdx.x;
+    panels.to_pivot[slot] = to[due], panels.from_pivot[slot] = from[due];
+    panels.predecessors[slot] = before[due];
+  }
 }
 
 // [vertex][quad of pivots]. The extra float4 spreads the vertices over the banks.
@@ -165,7 +166,7 @@ __device__ void relax_patch(const Slice<kHeight>& to_pivot, const Slice<kWidth>&
 // `corner` is the block's first cell.
 __device__ void store_patch(Matrices matrices, int corner, int round, const Patch& best) {
   // TODO: Where the patch is shorter than the matrix, write the distance, and note_of(round) in
-  //   place of the predecessor.
+  //   place of the predecessor. Load all the cells first: a load waits for any store before it.
 }
 
 // Phase 3: every cell against every pivot of the round.
@@ -189,28 +190,41 @@ __global__ void __launch_bounds__(kBlockSize, kBlocksAtOnce)
   store_patch(matrices, top * matrices.pitch + left, round, best);
 }
 
-// Turns notes into predecessors, a thread a cell. The pivot that won is the first of its round to
-// give the cell's distance: the same sum of the same floats, so == is safe.
+// The first of a quad's pivots to give the distance, or -1. The same sum of the same floats gave
+// that distance, so == is safe.
+__device__ int first_match(const Panels& panels, int i, int j, int quad, float distance) {
+  const float4 to = reinterpret_cast<const float4*>(panels.to_pivot + i * kTile)[quad];
+  const float4 from = reinterpret_cast<const float4*>(panels.from_pivot + j * kTile)[quad];
+  const float sums[kQuad] = {to.x + from.x, to.y + from.y, to.z + from.z, to.w + from.w};
+  int match = -1;
+  for (int k = kQuad - 1; k >= 0; --k) match = sums[k] == distance ? quad * kQuad + k : match;
+  return match;
+}
+
+// Turns notes into predecessors, by way of the first pivot of the round to give the distance. A
+// thread has a cell, but its team searches for each in turn, so that the loads are coalesced.
 __global__ void look_up_predecessors(Matrices matrices, Panels all_panels, int first_row) {
   // Blocks that run together share their columns, whose panels then stay in the cache.
   const int i = first_row + blockIdx.x, j = blockIdx.y * blockDim.x + threadIdx.x;
-  const int cell = i * matrices.pitch + j;
-  const int note = matrices.predecessors[cell];
-  if (note >= kNoVertex) return;
-
+  const int cell = i * matrices.pitch + j, lane = threadIdx.x % kTeam;
+  const int round = round_of(matrices.predecessors[cell]);  // Negative if it is no note.
   const float distance = matrices.distances[cell];
-  const Panels panels = all_panels.of_round(round_of(note), matrices.pitch);
-  const auto* to_pivot = reinterpret_cast<const float4*>(panels.to_pivot + i * kTile);
-  const auto* from_pivot = reinterpret_cast<const float4*>(panels.from_pivot + j * kTile);
-  int winner = kNoVertex;
-  for (int quad = 0; quad < kTile / kQuad && winner == kNoVertex; ++quad) {
-    const float4 to = to_pivot[quad], from = from_pivot[quad];
-    if (to.w + from.w == distance) winner = quad * kQuad + 3;
-    if (to.z + from.z == distance) winner = quad * kQuad + 2;
-    if (to.y + from.y == distance) winner = quad * kQuad + 1;
-    if (to.x + from.x == distance) winner = quad * kQuad;
+  const auto panels = [&](int of) { return all_panels.of_round(of, matrices.pitch); };
+  int winner = -1;
+#pragma unroll 1
+  for (int quads = 0; quads < kTile / kQuad; quads += kTeam) {
+    const int wanted = winner < 0 ? round : -1;
+#pragma unroll
+    for (int owner = 0; owner < kTeam; ++owner) {
+      const int in = __shfl_sync(kAllLanes, wanted, owner, kTeam);
+      const float sought = __shfl_sync(kAllLanes, distance, owner, kTeam);
+      int match = in < 0 ? -1 : first_match(panels(in), i, j - lane + owner, quads + lane, sought);
+      const unsigned found = __ballot_sync(kAllLanes, match >= 0) >> (j - lane) % kWarpSize;
+      match = __shfl_sync(kAllLanes, match, __ffs(found) - 1, kTeam);  // The team's first, if any.
+      if (lane == owner && match >= 0) winner = match;
+    }
   }
-  matrices.predecessors[cell] = panels.predecessors[j * kTile + winner];
+  if (round >= 0) matrices.predecessors[cell] = panels(round).predecessors[j * kTile + winner];
 }
 
 // Copies an n by n matrix between rows that are `from_pitch` and `to_pitch` elements apart.
@@ -228,21 +242,22 @@ bool floyd::shortest_paths(const float* weights, int n, float* host_distances,
   const int strips = blocks_for(n, kWidth), pitch = strips * kWidth;
   const int cells = pitch * pitch;
   DeviceBuffer<float> distances(cells), to_pivot(cells), from_pivot(cells);
+  DeviceBuffer<float> diagonal(kTile * kTile);
   DeviceBuffer<int> predecessors(cells);
   DeviceBuffer<Vertex> from_predecessors(cells);
   copy_matrix(distances.data(), pitch, weights, n, n, cudaMemcpyHostToDevice);
   const Matrices matrices{distances.data(), predecessors.data(), pitch};
   const Panels all_panels{to_pivot.data(), from_pivot.data(), from_predecessors.data()};
 
-  const dim3 block(kWarpSize, kBlockRows), patches(kThreadsAcross, kThreadsDown);
-  start<<<dim3(pitch / block.x, pitch / block.y), block>>>(matrices, n);
-  for (int round = 0; round * kTile < n; ++round) {
+  const dim3 square(kSide, kSide), teams(kTeam, kTeams), patches(kThreadsAcross, kThreadsDown);
+  start<<<dim3(pitch / kSide, pitch / kSide), square>>>(matrices, n);
+  for (int round = 0, first = 0; first < n; ++round, first += kTile) {
     const Panels panels = all_panels.of_round(round, pitch);
-    const int first_pivot = round * kTile;
-    // Phases 1 and 2 record the predecessors in the pivots' rows, so those are needed now.
-    look_up_predecessors<<<dim3(kTile, strips), kWidth>>>(matrices, all_panels, first_pivot);
-    record_diagonal<<<1, block>>>(matrices, panels, first_pivot);
-    record_cross<<<dim3(pitch / kTile, 2), block>>>(matrices, panels, first_pivot);
+    // Phase 2 records the predecessors in the pivots' rows, so those are needed now.
+    look_up_predecessors<<<dim3(kTile, strips), kWidth>>>(matrices, all_panels, first);
+    record_diagonal<<<1, square>>>(&matrices.distances[first * (pitch + 1)], pitch,
+                                   diagonal.data());
+    record_cross<<<pitch / kTeams, teams>>>(matrices, panels, first, diagonal.data());
     relax_all<<<dim3(strips, pitch / kHeight), patches>>>(matrices, panels, round);
   }
   look_up_predecessors<<<dim3(n, strips), kWidth>>>(matrices, all_panels, 0);
@@ -253,4 +268,4 @@ bool floyd::shortest_paths(const float* weights, int n, float* host_distances,
   return diagonal_is_zero(host_distances, n);
 }
 
-// Made from starter 9f0935d8a9ad0ed9.
+// Made from starter 53699e7d2277feaf.

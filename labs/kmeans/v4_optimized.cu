@@ -2,15 +2,13 @@
 // Short points are limited by memory: a thread sums many of them and a warp combines the sums, so
 // atomics all but vanish. Long points are limited by arithmetic: a thread keeps a tile of dot
 // products, as in a matrix product, so the bytes loaded for each term fall eightfold.
-#include <utility>
-
 #include "cuda/device_buffer.cuh"
 #include "cuda/launch.cuh"
 #include "kmeans/kmeans.hpp"
 
 namespace {
 
-constexpr int kBlockSize = 256;
+constexpr int kBlockSize = 256, kWarps = kBlockSize / kWarpSize;
 
 // Short points. A thread's sums are floats, so its run is short enough to keep their rounding
 // small, and long enough to pay for the shuffles. A batch of loads is in flight at once.
@@ -23,15 +21,14 @@ constexpr int kSide = 16, kPerThread = 8, kTile = kSide * kPerThread;
 constexpr int kChunk = 32, kPitch = kChunk + 4;
 
 struct Step {
-  const float *points, *point_norms, *centres, *centre_norms;
+  const float *points, *centres;
   int n, d, k;
-  int* labels;
   double* sums;  // A float would start to drop digits at 2^24.
-  int* counts;
+  int *counts, *labels = nullptr;
+  int number = 0;
 };
 
-template <class T>
-__device__ T warp_sum(T value) {
+__device__ float warp_sum(float value) {
   // TODO: Both kernels need this. Add the lanes' values with shuffles, as in the reduce lab.
   return value;  // Complete in lane 0 only.
 }
@@ -51,29 +48,22 @@ __global__ void __launch_bounds__(kBlockSize) assign_short(Step step) {
   for (int c = 0; c < K; ++c)  // A repeat of the last centre loses every tie, so it gets no point.
     centres[c] = reinterpret_cast<const Point<D>*>(step.centres)[min(c, step.k - 1)];
   float sums[K][D + 1] = {};  // The last of a row is the count.
+  // Every other step goes backwards, and so starts with the points that are still in the L2 cache.
+  const int block = step.number % 2 == 0 ? blockIdx.x : gridDim.x - 1 - blockIdx.x;
+  const int first = block * kBlockSize * kPointsPerThread + threadIdx.x;
 
-  // TODO: The block has kBlockSize * kPointsPerThread points, and neighbouring threads take
-  //   neighbouring ones; skip those from step.n on. Load kBatch of yours before you use any. Find
-  //   each one's nearest centre, and write its label if step.labels is set. Then, for every c, add
-  //   (c == nearest) * coordinate to sums[c]: indexing by the label would move it to local memory.
+  // TODO: You have kPointsPerThread points, kBlockSize apart from `first` on; skip those from
+  //   step.n on. Load kBatch of them before you use any. Find each one's nearest centre, and write
+  //   its label if step.labels is set. Then, for every c, add (c == nearest) * coordinate to
+  //   sums[c]: indexing by the label would move it to local memory.
 
   // TODO: Combine `sums` across each warp with warp_sum, and across the block through shared
   //   memory. Add the block's totals to step.sums and step.counts with one atomic each. Only the
   //   first step.k of the K rows exist there.
 }
 
-// A warp a row: its squared length.
-__global__ void measure_norms(const float* __restrict__ rows, int count, int d, float* norms) {
-  const size_t row = blockIdx.x * (kBlockSize / kWarpSize) + threadIdx.x / kWarpSize;
-  if (row >= count) return;
-  float norm = 0;
-  for (int j = threadIdx.x % kWarpSize; j < d; j += kWarpSize)
-    norm += rows[row * d + j] * rows[row * d + j];
-  norm = warp_sum(norm);
-  if (threadIdx.x % kWarpSize == 0) norms[row] = norm;
-}
-
 using Tile = float[kTile][kPitch];
+using Key = unsigned long long;  // A distance in the high half, and a centre in the low.
 
 // Copies kChunk coordinates, from `first_j` on, of up to kTile rows. What is missing becomes zero.
 __device__ void load_tile(const float* __restrict__ rows, int count, int d, int first_j,
@@ -87,8 +77,7 @@ __device__ void load_tile(const float* __restrict__ rows, int count, int d, int 
     const auto at = [&](int offset) { return j + offset < d ? from[offset] : 0; };
     float4 quad = {};
     if (row < count && j < d)
-      quad =
-          d % 4 == 0 ? *reinterpret_cast<const float4*>(from) : float4{at(0), at(1), at(2), at(3)};
+      quad = d % 4 ? float4{at(0), at(1), at(2), at(3)} : *reinterpret_cast<const float4*>(from);
     reinterpret_cast<float4&>(tile[row][column]) = quad;
   }
 }
@@ -114,29 +103,32 @@ struct Leader {
   }
 };
 
-// Returns, where x < kPerThread, the leader for point y + x * kSide of the block.
-__device__ Leader score_centres(const Step& step, const float* points, int count, int x, int y) {
-  __shared__ __align__(16) Tile point_tile, centre_tile;
+// Returns, where x < kPerThread, the leader for point y + x * kSide of the block. On the way, a
+// thread a row of the tiles fills `norms` with the squared lengths of the points, then the centres.
+__device__ Leader score_centres(const Step& step, const float* points, int count, int x, int y,
+                                float* norms) {
+  __shared__ __align__(16) Tile tiles[2];
   Leader own;
   for (int first = 0; first < step.k; first += kTile) {
-    float scores[kPerThread][kPerThread];
-    for (int c = 0; c < kPerThread; ++c) {
-      const int centre = first + x + c * kSide;
-      const float start = centre < step.k ? -0.5f * step.centre_norms[centre] : -INFINITY;
-      for (auto& of_point : scores) of_point[c] = start;
-    }
+    const int slot = threadIdx.x < kTile ? threadIdx.x : first + threadIdx.x;
+    float scores[kPerThread][kPerThread] = {};
+    float norm = slot < kTile + step.k ? 0 : INFINITY;  // A centre that is missing never leads.
     for (int j = 0; j < step.d; j += kChunk) {
-      load_tile(points, count, step.d, j, point_tile);
-      load_tile(step.centres + first * step.d, step.k - first, step.d, j, centre_tile);
+      load_tile(points, count, step.d, j, tiles[0]);
+      load_tile(step.centres + first * step.d, step.k - first, step.d, j, tiles[1]);
       __syncthreads();  // The tiles are whole before anyone reads them.
-      multiply_tiles(point_tile, centre_tile, min(kChunk, step.d - j), x, y, scores);
-      __syncthreads();  // Everyone has finished with the tiles before they are replaced.
+      const float* row = tiles[threadIdx.x / kTile][threadIdx.x % kTile];
+      for (const float4 quad : *reinterpret_cast<const float4(*)[kChunk / 4]>(row))
+        norm += quad.x * quad.x + quad.y * quad.y + quad.z * quad.z + quad.w * quad.w;
+      norms[slot] = norm;
+      multiply_tiles(tiles[0], tiles[1], min(kChunk, step.d - j), x, y, scores);
+      __syncthreads();  // The norms are stored, and everyone has finished with the tiles.
     }
 #pragma unroll
     for (int p = 0; p < kPerThread; ++p) {
       Leader leader;
-      for (int c = 0; c < kPerThread; ++c)
-        leader.merge({scores[p][c], -INFINITY, first + x + c * kSide});
+      for (int c = 0, centre = first + x; c < kPerThread; ++c, centre += kSide)
+        leader.merge({scores[p][c] - 0.5f * norms[kTile + centre], -INFINITY, centre});
       for (int offset = kSide / 2; offset > 0; offset /= 2)
         leader.merge({__shfl_xor_sync(kAllLanes, leader.best, offset),
                       __shfl_xor_sync(kAllLanes, leader.second, offset),
@@ -147,18 +139,12 @@ __device__ Leader score_centres(const Step& step, const float* points, int count
   return own;
 }
 
-// No centre nearer than the leader is longer than 2|x| + |leader|, which bounds both scores' errors.
-__device__ bool is_certain(const Step& step, size_t i, const Leader& leader) {
-  const float reach = 2 * sqrtf(step.point_norms[i]) + sqrtf(step.centre_norms[leader.centre]);
-  return leader.best - leader.second > (step.d + 16) * 0x1p-24f * reach * reach;
-}
-
 // The block measures one point directly, a warp a centre. The least key has the least distance,
 // since floats that are not negative order as their bits do, and among equals the lowest centre.
-__device__ void settle_doubt(const Step& step, const float* point, unsigned long long* key) {
-  unsigned long long least = ~0ull;
+__device__ void settle_doubt(const Step& step, const float* point, Key* key) {
+  Key least = ~0ull;
 #pragma unroll 4
-  for (int c = threadIdx.x / kWarpSize; c < step.k; c += kBlockSize / kWarpSize) {
+  for (int c = threadIdx.x / kWarpSize; c < step.k; c += kWarps) {
     float distance = 0;
 #pragma unroll
     for (int first = 0; first < kmeans::kMaxDimensions; first += kWarpSize) {
@@ -166,15 +152,15 @@ __device__ void settle_doubt(const Step& step, const float* point, unsigned long
       const float difference = j < step.d ? point[j] - step.centres[c * step.d + j] : 0;
       distance += difference * difference;
     }
-    least =
-        min(least, static_cast<unsigned long long>(__float_as_uint(warp_sum(distance))) << 32 | c);
+    least = min(least, Key{__float_as_uint(warp_sum(distance))} << 32 | c);
   }
   if (threadIdx.x % kWarpSize == 0) atomicMin(key, least);
 }
 
 // A block takes kTile points: it scores them, settles those in doubt, and adds them to the sums.
-__global__ void __launch_bounds__(kBlockSize, 2) assign_long(Step step) {
-  __shared__ unsigned long long keys[kTile];  // The low half is the label.
+__global__ void __launch_bounds__(kBlockSize, 2) assign_long(Step step, int* labels) {
+  __shared__ float norms[kTile + kmeans::kMaxClusters];
+  __shared__ Key keys[kTile];
   __shared__ int doubtful[kTile], doubtful_count;
   const size_t first = size_t(blockIdx.x) * kTile;
   const float* points = step.points + first * step.d;
@@ -182,9 +168,11 @@ __global__ void __launch_bounds__(kBlockSize, 2) assign_long(Step step) {
   const int x = threadIdx.x % kSide, y = threadIdx.x / kSide;
   if (threadIdx.x == 0) doubtful_count = 0;  // The barriers in score_centres publish this.
 
-  const Leader leader = score_centres(step, points, count, x, y);
+  const Leader leader = score_centres(step, points, count, x, y, norms);
   if (const int p = y + x * kSide; p < count) {
-    const bool certain = is_certain(step, first + p, leader);
+    // No centre nearer than the leader is longer than this, which bounds both scores' errors.
+    const float reach = 2 * sqrtf(norms[p]) + sqrtf(norms[kTile + leader.centre]);
+    const bool certain = leader.best - leader.second > (step.d + 16) * 0x1p-24f * reach * reach;
     keys[p] = certain ? leader.centre : ~0ull;
     if (!certain) doubtful[atomicAdd(&doubtful_count, 1)] = p;
   }
@@ -193,95 +181,73 @@ __global__ void __launch_bounds__(kBlockSize, 2) assign_long(Step step) {
     settle_doubt(step, points + doubtful[i] * step.d, &keys[doubtful[i]]);
   __syncthreads();  // Every label is final.
 
-  if (threadIdx.x < count) {
-    step.labels[first + threadIdx.x] = static_cast<int>(keys[threadIdx.x]);
-    atomicAdd(&step.counts[static_cast<int>(keys[threadIdx.x])], 1);
-  }
+  const auto label_of = [&](int p) { return static_cast<int>(keys[p]); };
+  if (threadIdx.x < count) labels[first + threadIdx.x] = label_of(threadIdx.x);
+  if (threadIdx.x < count) atomicAdd(&step.counts[label_of(threadIdx.x)], 1);
   // Lanes go across a point, so a warp's atomics fall in one row and never on one address.
-  for (int j = threadIdx.x % kWarpSize; j < step.d; j += kWarpSize)
-#pragma unroll 8
-    for (int p = threadIdx.x / kWarpSize; p < count; p += kBlockSize / kWarpSize)
-      atomicAdd(&step.sums[static_cast<int>(keys[p]) * step.d + j], __ldg(&points[p * step.d + j]));
+  for (int j = threadIdx.x % kWarpSize; j < step.d; j += kWarpSize) {
+    float values[kTile / kWarps];  // Loaded together, since a load cannot overtake an atomic.
+    for (int i = 0, p = threadIdx.x / kWarpSize; i < kTile / kWarps; ++i, p += kWarps)
+      values[i] = points[min(p, count - 1) * step.d + j];
+#pragma unroll
+    for (int i = 0, p = threadIdx.x / kWarpSize; i < kTile / kWarps; ++i, p += kWarps)
+      if (p < count) atomicAdd(&step.sums[label_of(p) * step.d + j], values[i]);
+  }
 }
 
 // A block a centre, a thread a coordinate. It also clears the sums for the next step, and marks a
-// move with the step's number, so that no fills come between the kernels.
-__global__ void move_centres(Step step, float tolerance, int iteration, float* next,
-                             int* moved_in) {
+// move in `moved` with the step's number, so that no fills come between the kernels.
+__global__ void move_centres(Step step, float tolerance, float* centres, float* before,
+                             int* moved) {
   const int slot = blockIdx.x * step.d + threadIdx.x, count = step.counts[blockIdx.x];
-  const float mean = count > 0 ? step.sums[slot] / count : step.centres[slot];
-  const float change = fabsf(mean - step.centres[slot]);
-  next[slot] = mean;
+  before[slot] = centres[slot];
+  if (count > 0) centres[slot] = step.sums[slot] / count;
+  const float change = fabsf(centres[slot] - before[slot]);
   step.sums[slot] = 0;
   // This barrier also lets everyone read the count before it is cleared.
-  const bool moved = __syncthreads_or(change > 0 && change >= tolerance);
+  const bool has_moved = __syncthreads_or(change > 0 && change >= tolerance);
   if (threadIdx.x > 0) return;
   step.counts[blockIdx.x] = 0;
-  if (moved) atomicMax(moved_in, iteration);
+  if (has_moved) atomicMax(moved, step.number);
 }
 
 template <int D = 1>
 void launch_short(const Step& step) {
   if constexpr (D < kShortD)
     if (step.d > D) return launch_short<D + 1>(step);
-  const auto kernel =
-      step.k <= kShortK / 2 ? assign_short<D, kShortK / 2> : assign_short<D, kShortK>;
+  constexpr int kHalf = kShortK / 2;  // Fewer rows of sums take fewer instructions.
+  const auto kernel = step.k <= kHalf ? assign_short<D, kHalf> : assign_short<D, kShortK>;
   kernel<<<blocks_for(step.n, kBlockSize * kPointsPerThread), kBlockSize>>>(step);
-}
-
-void launch_norms(const float* rows, int count, int d, float* norms) {
-  measure_norms<<<blocks_for(count, kBlockSize / kWarpSize), kBlockSize>>>(rows, count, d, norms);
 }
 
 }  // namespace
 
 int kmeans::cluster(const Problem& problem, float* host_centres, int* host_labels) {
   const int n = problem.n, d = problem.d, k = problem.k;
-  const bool is_short = d <= kShortD && k <= kShortK;
   DeviceBuffer<float> points(problem.points, size_t(n) * d), centres(host_centres, k * d);
-  DeviceBuffer<float> spare_centres(k * d), point_norms(is_short ? 0 : n), centre_norms(k);
+  DeviceBuffer<float> before(k * d);
   DeviceBuffer<double> sums(k * d);
-  DeviceBuffer<int> labels(n), counts(k), moved_in(1);
-  sums.clear();
-  counts.clear();
-  moved_in.clear();
+  DeviceBuffer<int> labels(n), counts(k), moved(1);
+  sums.clear(), counts.clear(), moved.clear();
 
-  Step step{points.data(),
-            point_norms.data(),
-            nullptr,
-            centre_norms.data(),
-            n,
-            d,
-            k,
-            is_short ? nullptr : labels.data(),
-            sums.data(),
-            counts.data()};
-  if (!is_short) launch_norms(points.data(), n, d, point_norms.data());
-  DeviceBuffer<float>*latest = &centres, *next = &spare_centres;
-  int iterations = 0;
-  int last_move = 0;
-  do {
-    step.centres = latest->data();
-    if (is_short) {
+  const bool is_short = d <= kShortD && k <= kShortK;
+  Step step{points.data(), centres.data(), n, d, k, sums.data(), counts.data()};
+  for (int last_move = 0; last_move == step.number && step.number < problem.max_iterations;) {
+    ++step.number;
+    if (is_short)
       launch_short(step);
-    } else {
-      launch_norms(step.centres, k, d, centre_norms.data());
-      assign_long<<<blocks_for(n, kTile), kBlockSize>>>(step);
-    }
-    move_centres<<<k, d>>>(step, problem.tolerance, ++iterations, next->data(), moved_in.data());
+    else
+      assign_long<<<blocks_for(n, kTile), kBlockSize>>>(step, labels.data());
+    move_centres<<<k, d>>>(step, problem.tolerance, centres.data(), before.data(), moved.data());
     check(cudaGetLastError());
-    std::swap(latest, next);
-    moved_in.download(&last_move);
-  } while (iterations < problem.max_iterations && last_move == iterations);
-
-  if (is_short) {  // Repeat the last step, from the same centres, for its labels.
-    step.labels = labels.data();
-    launch_short(step);
-    check(cudaGetLastError());
+    moved.download(&last_move);
   }
-  latest->download(host_centres);
+  step.centres = before.data(), step.labels = labels.data();
+  if (is_short) launch_short(step);  // The last step again, this time for its labels.
+  check(cudaGetLastError());
+  centres.download(host_centres);
   labels.download(host_labels);
-  return iterations;
+  return step.number;
 }
 
-// Made from starter 96f6180a87fd0748.
+// Made from starter b17e6290cbde3333.
