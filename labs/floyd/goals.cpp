@@ -112,7 +112,8 @@ lab::Stage optimized() {
        "for your 8 rows into registers, and use each column's value on all 8.",
        "For each quad of pivots, load a float4 for each of your rows. Then for each column "
        "load one, and fold 4 sums into each of 8 cells with fminf. Unroll the loops over a and "
-       "b, or the patch cannot stay in registers. Load all 64 old distances, and then store only what is strictly shorter."}};
+       "b, or the patch cannot stay in registers. Load all 64 old distances, and then store only "
+       "what is strictly shorter."}};
 }
 
 }  // namespace
