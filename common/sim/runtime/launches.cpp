@@ -13,6 +13,12 @@ namespace {
 
 using Extent = std::array<unsigned, 3>;
 
+// CUDA 13 changed these two codes.
+constexpr bool kIsCuda12 = CUDART_VERSION < 13000;
+constexpr cudaError_t kBadShape = kIsCuda12 ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue;
+constexpr cudaError_t kNotAKernel =
+    kIsCuda12 ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle;
+
 struct Objection {
   std::string problem;
   std::string advice;
@@ -34,21 +40,23 @@ std::optional<Objection> objection_to_shape(const LaunchRequest& request, unsign
   if (volume(grid) == 0 || volume(block) == 0)
     return {
         {fmt::format("a grid of {} and blocks of {}, so no threads", text_of(grid), text_of(block)),
-         "Round the number of blocks up, and skip the launch when there is no work."}};
+         "Round the number of blocks up, and skip the launch when there is no work.", kBadShape}};
   if (volume(block) > max_threads)
     return {
         {fmt::format("{} threads in a block, and the limit is {}", volume(block), max_threads),
          max_threads < Card::kMaxBlockThreads
              ? "The limit comes from the kernel's __launch_bounds__."
-             : "Use smaller blocks and more of them. The grid comes first in <<<grid, block>>>."}};
+             : "Use smaller blocks and more of them. The grid comes first in <<<grid, block>>>.",
+         volume(block) > Card::kMaxBlockThreads ? kBadShape : cudaErrorInvalidValue}};
   if (!fits(block, Card::kMaxBlock))
     return {
         {fmt::format("blocks of {}, and the limit is {}", text_of(block), text_of(Card::kMaxBlock)),
-         "Put the long side of the block along x."}};
+         "Put the long side of the block along x.", kBadShape}};
   if (!fits(grid, Card::kMaxGrid))
     return {
         {fmt::format("a grid of {}, and the limit is {}", text_of(grid), text_of(Card::kMaxGrid)),
-         "Put the long side of the grid along x, or let each block loop over several tiles."}};
+         "Put the long side of the grid along x, or let each block loop over several tiles.",
+         kBadShape}};
   return std::nullopt;
 }
 
@@ -124,7 +132,7 @@ std::vector<Footprint> run(Runtime& state, const LaunchRequest& request) {
 
 KernelLimits limits_of(Runtime& state, const void* function) {
   const auto known = state.functions.find(function);
-  require(known != state.functions.end(), cudaErrorInvalidResourceHandle);
+  require(known != state.functions.end(), kNotAKernel);
   const Kernel* kernel = state.device.find_kernel(known->second.symbol);
   require(kernel != nullptr, cudaErrorInvalidDeviceFunction);
   const std::size_t unused_shared =

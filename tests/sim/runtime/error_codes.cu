@@ -1,5 +1,5 @@
 // Prints what the runtime answers to sound and faulty calls. error_codes.txt is its output on an
-// H100 with CUDA 13.0, which the simulator must match.
+// H100 with CUDA 13.0, and error_codes_cuda12.txt the lines that differ with CUDA 12.4.
 #include <cstdio>
 #include <cstdlib>
 

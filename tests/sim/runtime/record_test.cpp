@@ -1,3 +1,5 @@
+#include <cuda_runtime_api.h>
+
 #include <algorithm>
 
 #include "sim/runtime/journal.hpp"
@@ -66,13 +68,26 @@ TEST_CASE("skipped kernels change nothing and nothing is recorded") {
   CHECK(run.record.totals == sim::Counters{});
 }
 
+// The lines that this version of the real runtime printed.
+std::vector<std::string> recorded_error_codes() {
+  const std::string recording = io::read_text(sim_test_file("runtime/error_codes.txt"));
+  const std::string changes =
+      CUDART_VERSION < 13000 ? io::read_text(sim_test_file("runtime/error_codes_cuda12.txt")) : "";
+  std::vector<std::string> lines;
+  for (std::string_view line : io::split_lines(recording)) {
+    for (const std::string_view change : io::split_lines(changes))
+      if (line.starts_with(change.substr(0, change.find(':')))) line = change;
+    lines.emplace_back(line);
+  }
+  return lines;
+}
+
 TEST_CASE("error codes and limits are those recorded on an H100") {
   const auto run = profile::simulate(compiled(sim_test_file("runtime/error_codes.cu")), {});
-  const std::string recording = io::read_text(sim_test_file("runtime/error_codes.txt"));
-  const auto expected = io::split_lines(recording);
+  const std::vector<std::string> expected = recorded_error_codes();
   const auto actual = io::split_lines(run.completion.output);
   for (std::size_t i = 0; i < std::min(actual.size(), expected.size()); ++i)
-    CHECK(std::string(actual[i]) == std::string(expected[i]));
+    CHECK(std::string(actual[i]) == expected[i]);
   CHECK(actual.size() == expected.size());
 }
 
