@@ -11,7 +11,7 @@
 #include "grade/submission.hpp"
 #include "io/files.hpp"
 
-namespace warpbook::test {
+namespace warpbook::testing {
 
 struct Member {
   std::string name;
@@ -72,4 +72,4 @@ inline std::string outline(const std::vector<grade::Submission>& submissions) {
   return text;
 }
 
-}  // namespace warpbook::test
+}  // namespace warpbook::testing

@@ -11,7 +11,7 @@ planted_dep = declare_dependency(
 )
 
 grade_tests = {
-  'marks': files('marks_test.cpp') + (archive_dep.found() ? files('submission_test.cpp') : []),
+  'marks': files('gradescope_test.cpp', 'marks_test.cpp') + (archive_dep.found() ? files('submission_test.cpp') : []),
   'sandboxed': files('../toolchain/sandbox_test.cpp', 'grade_test.cpp'),
 }
 foreach name, sources : grade_tests
@@ -29,6 +29,21 @@ foreach name, sources : grade_tests
     timeout: 1800,
   )
 endforeach
+
+test(
+  'common/grade/slurm',
+  find_program('with_slurm.sh'),
+  args: executable(
+    'slurm_test',
+    'slurm_test.cpp',
+    dependencies: [driver_test_dep, planted_dep],
+    build_by_default: false,
+    override_options: test_options,
+  ),
+  suite: 'common',
+  depends: driver_and_support,
+  timeout: 900,
+)
 
 benchmark(
   'class',

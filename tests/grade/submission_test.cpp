@@ -6,7 +6,7 @@
 #include "io/errors.hpp"
 #include "lab/starter.hpp"
 
-namespace warpbook::test {
+namespace warpbook::testing {
 namespace {
 
 std::vector<grade::Submission> found_at(const std::filesystem::path& path,
@@ -241,4 +241,4 @@ TEST_CASE("the output folder is not a student, and a path without submissions is
 }
 
 }  // namespace
-}  // namespace warpbook::test
+}  // namespace warpbook::testing
