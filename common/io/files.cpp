@@ -7,15 +7,18 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
-#include <sstream>
+#include <utility>
 
 #include "io/errors.hpp"
+#include "io/memory.hpp"
 
 namespace warpbook::io {
 
 namespace fs = std::filesystem;
 
 namespace {
+
+constexpr std::size_t kChunkBytes = 1 << 16;
 
 std::ifstream open_to_read(const fs::path& path) {
   if (fs::is_directory(path))
@@ -26,10 +29,23 @@ std::ifstream open_to_read(const fs::path& path) {
   return file;
 }
 
-void decode_text(const fs::path& path, std::string& text, bool starts_file) {
+// Returns what was added, which is nothing at the end of the file.
+std::string_view append_chunk(const fs::path& path, std::istream& file, std::string& bytes) {
+  const std::size_t before = bytes.size();
+  bytes.resize(before + kChunkBytes);
+  bytes.resize(before + file.read(&bytes[before], kChunkBytes).gcount());
+  if (file.bad()) throw SystemError(fmt::format("cannot read all of {}", path.string()));
+  return std::string_view(bytes).substr(before);
+}
+
+void require_text(const fs::path& path, std::string_view bytes) {
+  if (bytes.find('\0') != std::string_view::npos)
+    throw InputError(
+        fmt::format("{} is not UTF-8 text; save it as UTF-8, uncompressed", path.string()));
+}
+
+void decode_text(std::string& text, bool starts_file) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.find('\0') != std::string::npos)
-    throw InputError(fmt::format("{} is not UTF-8 text; save it as UTF-8", path.string()));
   std::size_t kept = 0;
   for (std::size_t i = starts_file && text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
        i < text.size(); ++i) {
@@ -47,17 +63,41 @@ void fill_for(const fs::path& path, const fs::path& partial, std::string_view by
     throw SystemError(fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
 }
 
+// A pipe or a terminal cannot be replaced by renaming.
+bool is_stream(const fs::path& path) {
+  std::error_code unreachable;
+  return fs::is_other(path, unreachable);
+}
+
+InputError unwritable(const fs::path& path, std::string_view cause) {
+  return InputError{fmt::format("cannot write {}: {}", path.string(), cause)};
+}
+
+fs::path create_partial_beside(const fs::path& path) {
+  if (fs::is_directory(path)) throw unwritable(path, "it is a folder");
+  fs::path partial = fmt::format("{}.{}.partial", fs::weakly_canonical(path).string(), gettid());
+  if (!std::ofstream(partial)) throw unwritable(path, std::strerror(errno));
+  return partial;
+}
+
 }  // namespace
 
 std::string read_file(const fs::path& path) {
-  std::ostringstream bytes;
-  bytes << open_to_read(path).rdbuf();
-  return std::move(bytes).str();
+  std::ifstream file = open_to_read(path);
+  std::string bytes;
+  if (const std::uintmax_t size = is_stream(path) ? 0 : fs::file_size(path); size > kChunkBytes) {
+    require_memory(size, path.string());
+    bytes.reserve(size + kChunkBytes);
+  }
+  while (file) append_chunk(path, file, bytes);
+  if (bytes.size() < kChunkBytes) bytes.shrink_to_fit();
+  return bytes;
 }
 
 std::string read_text(const fs::path& path) {
   std::string text = read_file(path);
-  decode_text(path, text, true);
+  require_text(path, text);
+  decode_text(text, true);
   return text;
 }
 
@@ -66,19 +106,30 @@ LineReader::LineReader(const fs::path& path)
 
 LineReader::~LineReader() = default;
 
-std::optional<std::string_view> LineReader::next() {
-  if (offset_ >= block_.size()) {
-    // A block runs to a line feed, and holds several lines if they end in carriage returns.
-    if (!std::getline(*file_, block_)) {
-      if (file_->bad()) throw SystemError(fmt::format("cannot read all of {}", path_.string()));
-      block_.clear();
-      return std::nullopt;
-    }
-    block_ += '\n';
-    decode_text(path_, block_, !begun_);
-    begun_ = true;
-    offset_ = 0;
+void LineReader::read_block() {
+  block_ = std::exchange(pending_, {});
+  for (bool has_line = false; !has_line && *file_;) {
+    if (block_.size() > kMaxLineBytes)
+      throw InputError(
+          fmt::format("{} has a line of more than {}", path_.string(), size_text(kMaxLineBytes)));
+    const std::string_view chunk = append_chunk(path_, *file_, block_);
+    require_text(path_, chunk);
+    has_line = chunk.find_first_of("\r\n") != std::string_view::npos;
   }
+  if (*file_) {
+    // The two bytes of a CRLF stay together.
+    if (file_->peek() == '\n') block_ += static_cast<char>(file_->get());
+    const std::size_t whole = block_.find_last_of("\r\n") + 1;
+    pending_ = block_.substr(whole);
+    block_.resize(whole);
+  }
+  decode_text(block_, !std::exchange(begun_, true));
+  offset_ = 0;
+}
+
+std::optional<std::string_view> LineReader::next() {
+  if (offset_ >= block_.size()) read_block();
+  if (block_.empty()) return std::nullopt;
   const auto line = std::string_view(block_).substr(offset_, block_.find('\n', offset_) - offset_);
   offset_ += line.size() + 1;
   return line;
@@ -105,20 +156,19 @@ bool lies_in(const fs::path& path, const fs::path& folder) {
   return !way.empty() && *way.begin() != "..";
 }
 
-void write_whole(const fs::path& path, const std::function<void(const fs::path&)>& write) {
-  const auto refuse = [&](std::string_view cause) {
-    return InputError(fmt::format("cannot write {}: {}", path.string(), cause));
-  };
-  if (fs::is_directory(path)) throw refuse("it is a folder");
-  // A pipe or a terminal cannot be replaced by renaming.
-  if (fs::exists(path) && !fs::is_regular_file(path)) return write(path);
+void require_writable(const fs::path& path) {
+  if (path.empty()) throw InputError("cannot write a file without a name");
+  if (access(path.c_str(), W_OK) != 0 && errno != ENOENT)
+    throw unwritable(path, std::strerror(errno));
+  if (!is_stream(path)) fs::remove(create_partial_beside(path));
+}
 
-  const fs::path target = fs::weakly_canonical(path);
-  const fs::path partial = fmt::format("{}.{}.partial", target.string(), gettid());
-  if (!std::ofstream(partial)) throw refuse(std::strerror(errno));
+void write_whole(const fs::path& path, const std::function<void(const fs::path&)>& write) {
+  if (is_stream(path)) return write(path);
+  const fs::path partial = create_partial_beside(path);
   try {
     write(partial);
-    fs::rename(partial, target);
+    fs::rename(partial, fs::weakly_canonical(path));
   } catch (...) {
     fs::remove(partial);
     throw;

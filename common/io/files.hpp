@@ -18,6 +18,8 @@ std::string read_file(const std::filesystem::path& path);
 // The file's text without a byte-order mark and with "\n" ending each line.
 std::string read_text(const std::filesystem::path& path);
 
+inline constexpr std::size_t kMaxLineBytes = std::size_t{1} << 28;
+
 // The lines of read_text(), for files too large to hold.
 class LineReader {
  public:
@@ -27,9 +29,12 @@ class LineReader {
   std::optional<std::string_view> next();  // Valid until the next call.
 
  private:
+  void read_block();
+
   std::filesystem::path path_;
   std::unique_ptr<std::istream> file_;
-  std::string block_;
+  std::string block_;    // Whole lines.
+  std::string pending_;  // The start of the line after them.
   std::size_t offset_ = 0;
   bool begun_ = false;
 };
@@ -39,6 +44,9 @@ std::string_view trim(std::string_view text);
 
 // Whether `path` is `folder` or below it, going by their names alone.
 bool lies_in(const std::filesystem::path& path, const std::filesystem::path& folder);
+
+// Throws an InputError if no file of this name may be written, so that a command can refuse before it works.
+void require_writable(const std::filesystem::path& path);
 
 // Has `write` fill a file beside `path` and then renames it, so `path` is whole or untouched.
 void write_whole(const std::filesystem::path& path,

@@ -1,5 +1,6 @@
 io_sources = files(
   'files.cpp',
+  'memory.cpp',
   'options.cpp',
   'parallel.cpp',
   'process.cpp',

@@ -7,10 +7,12 @@
 #include <charconv>
 #include <cstdint>
 #include <cstring>
+#include <deque>
 #include <fstream>
 
 #include "io/errors.hpp"
 #include "io/files.hpp"
+#include "io/memory.hpp"
 #include "io/table/delimited.hpp"
 #include "io/table/npy.hpp"
 
@@ -27,6 +29,19 @@ void write_csv_rows(std::ostream& file, std::span<const T> values, std::size_t c
   }
 }
 
+template <class T>
+Table<T> read_array(const std::filesystem::path& path, const TableRequest& request,
+                    const TakeRow<T>& take_row) {
+  Table<T> table = table::read_npy<T>(path, request);
+  std::size_t row = 0;
+  try {
+    for (; row < table.rows; ++row) take_row({&table.values[row * table.columns], table.columns});
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}, row {}: {}", path.string(), row + 1, error.what()));
+  }
+  return table;
+}
+
 }  // namespace
 
 std::vector<Option> table_options() {
@@ -40,9 +55,29 @@ std::vector<Option> table_options() {
 }
 
 template <class T>
-Table<T> read_table(const std::filesystem::path& path, const TableRequest& request) {
-  return table::holds_npy(path) ? table::read_npy<T>(path, request)
-                                : table::read_delimited<T>(path, request);
+Table<T> read_table(const std::filesystem::path& path, const TableRequest& request,
+                    const TakeRow<T>& check_row) {
+  if (table::holds_npy(path)) return read_array(path, request, check_row);
+  constexpr std::size_t kRowsBetweenChecks = 1 << 16;
+  Table<T> table;
+  std::deque<T> values;  // A vector that grows can take three times its size.
+  table::read_delimited<T>(path, request, [&](std::span<const T> row) {
+    check_row(row);
+    values.insert(values.end(), row.begin(), row.end());
+    table.columns = row.size();
+    if (++table.rows % kRowsBetweenChecks == 0)
+      require_memory(2 * values.size() * sizeof(T), "the table");
+  });
+  table.values.assign(values.begin(), values.end());
+  return table;
+}
+
+void read_rows(const std::filesystem::path& path, const TableRequest& request,
+               const TakeRow<double>& take_row) {
+  if (table::holds_npy(path))
+    read_array(path, request, take_row);
+  else
+    table::read_delimited(path, request, take_row);
 }
 
 template <class T>
@@ -82,9 +117,10 @@ void write_table(const std::filesystem::path& path, std::span<const T> values,
                           [&](const AppendRows<T>& append) { append(values); });
 }
 
-template Table<float> read_table(const std::filesystem::path&, const TableRequest&);
-template Table<double> read_table(const std::filesystem::path&, const TableRequest&);
-template Table<std::int32_t> read_table(const std::filesystem::path&, const TableRequest&);
+template Table<float> read_table(const std::filesystem::path&, const TableRequest&,
+                                 const TakeRow<float>&);
+template Table<std::int32_t> read_table(const std::filesystem::path&, const TableRequest&,
+                                        const TakeRow<std::int32_t>&);
 
 template void write_table(const std::filesystem::path&, std::span<const float>, std::size_t);
 template void write_table(const std::filesystem::path&, std::span<const std::int32_t>, std::size_t);

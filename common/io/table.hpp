@@ -7,6 +7,7 @@
 #include <limits>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "io/options.hpp"
@@ -28,15 +29,27 @@ struct TableRequest {
   double largest = std::numeric_limits<double>::max();
   // Told of whatever is left out: a title, a header, a column of labels.
   std::function<void(const std::string&)> note = [](const std::string&) {};
+  // Told the names of the columns in use, if there is a header. It may throw as a TakeRow does.
+  std::function<void(std::span<const std::string_view>)> check_names = [](auto) {};
 };
 
 // The options of every lab that reads a table.
 std::vector<Option> table_options();
 
-// Reads delimited text or NumPy's .npy. T is float, double or std::int32_t. Throws an InputError
-// that names the file, the line and the cause.
+// Told of each row as it is read. An InputError that it throws is given the file's name and the line.
 template <class T>
-Table<T> read_table(const std::filesystem::path& path, const TableRequest& request);
+using TakeRow = std::function<void(std::span<const T>)>;
+
+// Reads delimited text or NumPy's .npy. T is float or std::int32_t. Throws an InputError that names
+// the file, the line and the cause. `check_row` is for a lab's own rules.
+template <class T>
+Table<T> read_table(
+    const std::filesystem::path& path, const TableRequest& request,
+    const TakeRow<T>& check_row = [](auto) {});
+
+// The same for a reader that keeps the values in a form of its own.
+void read_rows(const std::filesystem::path& path, const TableRequest& request,
+               const TakeRow<double>& take_row);
 
 // Writes .npy if the name ends so, and otherwise plain CSV whose numbers read back exactly.
 // T is float, std::int32_t or std::uint32_t.

@@ -31,15 +31,23 @@ std::optional<Pair> pair_too_far_apart(const Setup& setup) {
   for (int i = 0; i < n; ++i)
     for (int j = 0; j < d; ++j) mean[j] += static_cast<double>(vector(i)[j]) / n;
 
-  std::vector<std::pair<double, int>> outermost_first(n);
-  for (int i = 0; i < n; ++i)
-    outermost_first[i] = {std::sqrt(squared_gap(vector(i), mean.data(), d)), i};
-  std::ranges::sort(outermost_first, std::greater{});
+  const auto query_at = [&](std::size_t q) { return &setup.queries[q * setup.d]; };
+  const auto radius_of = [&](const int* at) {
+    return std::sqrt(squared_gap(at, mean.data(), setup.d));
+  };
+  double outermost_query = 0;
+  for (int q = 0; q < m; ++q) outermost_query = std::max(outermost_query, radius_of(query_at(q)));
 
   const double safe_length = std::sqrt(kLargestDistance) - 1;  // Clear of any rounding.
+  std::vector<std::pair<double, int>> outermost_first;
+  for (int i = 0; i < n; ++i)
+    if (const double radius = radius_of(vector(i)); outermost_query + radius > safe_length)
+      outermost_first.emplace_back(radius, i);
+  std::ranges::sort(outermost_first, std::greater{});
+
   for (int q = 0; q < m; ++q) {
-    const int* const query = &setup.queries[static_cast<std::size_t>(q) * d];
-    const double query_radius = std::sqrt(squared_gap(query, mean.data(), d));
+    const int* const query = query_at(q);
+    const double query_radius = radius_of(query);
     for (const auto& [radius, i] : outermost_first) {
       if (query_radius + radius <= safe_length) break;
       if (squared_gap(query, vector(i), d) > kLargestDistance) return Pair{q, i};

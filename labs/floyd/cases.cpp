@@ -52,7 +52,7 @@ lab::Case drawn(std::string name, Shape shape, Edit edit = nullptr, int first_st
           first_stage};
 }
 
-lab::Case fixed(std::string name, int n, const std::vector<Edge>& edges) {
+lab::Case fixed(std::string name, int n, const std::deque<Edge>& edges) {
   return {std::move(name), [=](lab::Random&) { return pack({count_from_one(n), edges}); }};
 }
 

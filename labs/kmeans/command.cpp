@@ -29,14 +29,14 @@ double squared_distance(const float* a, const float* b, int d) {
 std::vector<float> seed_centres(const Setup& setup, int k, lab::Random random) {
   const std::size_t n = setup.points.size() / setup.d;
   std::vector<float> centres;
-  std::vector<double> weights(n, std::numeric_limits<double>::infinity());
+  std::vector<float> weights(n, std::numeric_limits<float>::infinity());
   std::size_t chosen = random.integer(0, static_cast<std::int64_t>(n) - 1);
   for (int c = 0; c < k; ++c) {
     const float* centre = &setup.points[chosen * setup.d];
     centres.insert(centres.end(), centre, centre + setup.d);
     for (std::size_t i = 0; i < n; ++i)
-      weights[i] =
-          std::min(weights[i], squared_distance(&setup.points[i * setup.d], centre, setup.d));
+      weights[i] = std::min<double>(weights[i],
+                                    squared_distance(&setup.points[i * setup.d], centre, setup.d));
     double left = random.real(0, std::accumulate(weights.begin(), weights.end(), 0.0));
     for (chosen = 0; chosen + 1 < n && left >= weights[chosen]; ++chosen) left -= weights[chosen];
   }
@@ -66,6 +66,7 @@ std::vector<float> read_centres(const std::string& path, const lab::Request& req
   const auto width = static_cast<std::size_t>(d);
   io::Arguments arguments = request.arguments;
   arguments.given.erase("--header");
+  arguments.given.erase("--skip");
   io::Arguments every_column = arguments;
   every_column.given.erase("--columns");
   io::Table<float> table = read_rows(path, request, every_column);

@@ -25,40 +25,39 @@ std::vector<float> rows_by_user(const io::Table<float>& table, std::size_t width
   return rows;
 }
 
-InputError wrong_cell(const std::string& path, const io::Table<float>& table, std::size_t i,
-                      const std::string& rule) {
-  return InputError(fmt::format("{}: row {}, column {} of the numbers is {}, but {}", path,
-                                i / table.columns + 1, i % table.columns + 1, table.values[i],
-                                rule));
+void check_signals(std::span<const float> row) {
+  if (row.size() % kColumnsPerUser != 0 || row.size() > kColumnsPerUser * kMaxUsers)
+    throw InputError(fmt::format(
+        "the table has {} columns, but needs four for each of 1 to {} users: received I, "
+        "received Q, gain I, gain Q; see --columns",
+        row.size(), kMaxUsers));
+  for (std::size_t i = 0; i < row.size(); ++i)
+    if (i % kColumnsPerUser >= kAxes && row[i] < kLeastScale)
+      throw InputError(fmt::format("number {} is {}, but a gain must be positive, and at least {}",
+                                   i + 1, row[i], kLeastScale));
 }
 
-io::Table<float> read_signals(const std::string& path, const lab::Request& request) {
-  io::Table<float> table = io::read_table<float>(
-      path, {.arguments = request.arguments, .largest = kMostScale, .note = request.note});
-  if (table.rows == 0) throw InputError(fmt::format("{} has no rows of numbers", path));
-  if (table.columns % kColumnsPerUser != 0 || table.columns > kColumnsPerUser * kMaxUsers)
-    throw InputError(
-        fmt::format("{} has {} columns, but needs four for each of 1 to {} users: received I, "
-                    "received Q, gain I, gain Q; see --columns",
-                    path, table.columns, kMaxUsers));
+void check_bits(std::span<const float> row) {
+  for (std::size_t i = 0; i < row.size(); ++i)
+    if (row[i] != 0 && row[i] != 1)
+      throw InputError(fmt::format("number {} is {}, but a bit is 0 or 1", i + 1, row[i]));
+}
+
+io::Table<float> read_symbols(const std::string& path, const io::TableRequest& request,
+                              void (*check_row)(std::span<const float>)) {
+  io::Table<float> table = io::read_table<float>(path, request, check_row);
   if (table.rows > kMaxSymbols)
     throw InputError(fmt::format("{} has more than {} symbols", path, kMaxSymbols));
-  for (std::size_t i = 0; i < table.values.size(); ++i)
-    if (i % kColumnsPerUser >= kAxes && table.values[i] < kLeastScale)
-      throw wrong_cell(path, table, i,
-                       fmt::format("a gain must be positive, and at least {}", kLeastScale));
+  if (table.rows == 0) throw InputError(fmt::format("{} has no rows of numbers", path));
   return table;
 }
 
 std::vector<std::uint8_t> read_sent(const std::string& path, const lab::Request& request,
                                     std::size_t symbols, int users) {
-  const io::Table<float> table = io::read_table<float>(path, {.note = request.note});
+  const io::Table<float> table = read_symbols(path, {.note = request.note}, check_bits);
   if (table.rows != symbols || table.columns != static_cast<std::size_t>(users) * kAxes)
     throw InputError(fmt::format("{} has {} rows of {} bits, but the input needs {} rows of {}",
                                  path, table.rows, table.columns, symbols, users * kAxes));
-  for (std::size_t i = 0; i < table.values.size(); ++i)
-    if (table.values[i] != 0 && table.values[i] != 1)
-      throw wrong_cell(path, table, i, "a bit is 0 or 1");
   const std::vector<float> bits = rows_by_user(table, kAxes, 0);
   return {bits.begin(), bits.end()};
 }
@@ -66,7 +65,9 @@ std::vector<std::uint8_t> read_sent(const std::string& path, const lab::Request&
 }  // namespace
 
 Recording read_recording(const std::string& path, const lab::Request& request) {
-  const io::Table<float> table = read_signals(path, request);
+  const io::Table<float> table = read_symbols(
+      path, {.arguments = request.arguments, .largest = kMostScale, .note = request.note},
+      check_signals);
   Recording recording{.users = static_cast<int>(table.columns / kColumnsPerUser),
                       .setup = {.received = rows_by_user(table, kColumnsPerUser, 0),
                                 .gains = rows_by_user(table, kColumnsPerUser, kAxes)}};

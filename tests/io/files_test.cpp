@@ -16,6 +16,37 @@ TEST_CASE("text loses its byte-order mark and carriage returns, whole or line by
   CHECK_FALSE(lines.next().has_value());
 }
 
+TEST_CASE("lines are whole wherever their ends fall in a large file") {
+  const ScratchFolder folder;
+  for (const std::string ending : {"\n", "\r\n", "\r"}) {
+    // Lines of three or five bytes put each of their bytes last in one of the first few blocks.
+    const std::string line = ending.size() == 1 ? "ab" : "abc";
+    constexpr int kLines = 100'000;
+    std::string text;
+    for (int i = 0; i < kLines; ++i) text += line + ending;
+    write_file(folder / "text", text + std::string(200'000, 'x'));
+    LineReader lines(folder / "text");
+    int same = 0;
+    for (int i = 0; i < kLines; ++i) same += lines.next() == line;
+    CHECK(same == kLines);
+    CHECK(lines.next().value().size() == 200'000);
+    CHECK_FALSE(lines.next().has_value());
+  }
+}
+
+TEST_CASE("a name that cannot be written is refused, and asking leaves no trace") {
+  const ScratchFolder folder;
+  require_writable(folder / "new");
+  CHECK(std::filesystem::is_empty(folder.path()));
+  write_file(folder / "file", "");
+  for (const auto& path : {folder.path(),
+                           folder / "absent/new",
+                           folder / "file/new",
+                           folder / std::string(300, 'x'),
+                           {}})
+    CHECK_THROWS_WITH_AS(require_writable(path), doctest::Contains("cannot write"), InputError);
+}
+
 TEST_CASE("a folder and a UTF-16 file are refused as text") {
   const ScratchFolder folder;
   write_file(folder / "wide", std::string{'1', 0});

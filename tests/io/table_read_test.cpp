@@ -43,7 +43,12 @@ TEST_CASE("a table reads the same however it was saved, and what is left out is 
       {"2,2,red,green,blue\n1.5,-2,0,0,0\n3,4000.25,0,0,0\n", "header", {{"--columns", {"1-2"}}}},
       {"-2,?,1.5\n4000.25,,3\n", "", {{"--columns", {"3,1"}}}},
       {"2023,2024\n1.5,-2\n3,4000.25\n", "header", {{"--header", {"yes"}}}},
-      {"7\n1.5,-2\n3,4000.25\n", "", {{"--skip", {"1"}}}},
+      {"7\n1.5,-2\n3,4000.25\n", "left out 1 line, as --skip asks", {{"--skip", {"1"}}}},
+      {"sep=;\n1,5;-2\n3;4000,25\n"},
+      {"2024 results\nx,y\n1.5,-2\n3,4000.25\n", "line 1: left out the title"},
+      {"M\xFCller;1,5;-2\n\x80uro;3;4000,25\n", "left out column 1"},
+      {"id,x,y\n7,1.5,-2\n9,3,4000.25\n", "header", {{"--columns", {"2-"}}}},
+      {"x y\nann 1.5 -2\nbob 3 4000.25\n", "left out column 1"},
   };
   for (const Sample& sample : samples) {
     INFO(sample.text);
@@ -67,6 +72,17 @@ TEST_CASE("a damaged or ambiguous table is refused with the line and the cause")
       {"1,oops\n3,4\n5,6\n", "line 1: column 2: 'oops'"},
       {"oops,2\n3,4\n5,6\n", "line 1: column 1: 'oops'"},
       {"1.O\n2\n", "line 1: column 1: '1.O'"},
+      {"x12\n5\n", "line 1: 'x12' may be a header or a damaged first value"},
+      {"about 12\n5\n", "line 1: 'about 12' may be a header"},
+      {"\u200B12\n5\n", "may be a header or a damaged first value"},
+      {"ann,x12\nbob,3\n", "line 1: 'x12' may be a header"},
+      {"height\noops\n5\n", "line 2: 'oops' may be a header"},
+      {"height\n\"\"\n5\n", "line 2: column 1: an empty cell"},
+      {"12 apples\n5\n", "line 1: column 1: '12 apples'"},
+      {"１２\n5\n", "line 1: column 1: '１２'"},
+      {"1 234\n12 000\n", "line 1: '1 234' may be two columns or one number"},
+      {"ID,x\n7,1\n9,2\n", "line 1: column 1 is named 'ID'"},
+      {"x,y,class\n7,1,0\n9,2,1\n", "line 1: column 3 is named 'class'"},
       {"NA,NA\n3,4\n", "line 1: column 1: 'NA'"},
       {"1,lost,lost\n3,4,5\n", "line 1: column 2: 'lost'"},
       {"ann,\nbob,3\ncy,4\n", "line 1: column 2: an empty cell"},
@@ -96,12 +112,34 @@ TEST_CASE("a damaged or ambiguous table is refused with the line and the cause")
   }
 }
 
+TEST_CASE("a single column reads the same under any title and header") {
+  for (const std::string above :
+       {"", "height\n", "id\n", "pm25\n", "Results of run 3\n", "Survey\nvalue\n",
+        "Survey\n\nheight\n", "Run 3\n\n", "Results, 2024\n", "2024 results\n\n",
+        "2024 results\nheight\n", "Spring survey\n\"\"\n", "Spring survey\n\"\"\nheight\n"}) {
+    INFO(above);
+    const auto table = read_bytes(above + "12\n-7\n");
+    CHECK(table.error == "");
+    CHECK(table.values == std::vector<float>{12, -7});
+  }
+}
+
+TEST_CASE("a column that counts the rows is read, with a note") {
+  const auto table = read_bytes("1,0.5\n2,7\n3,8\n4,1\n");
+  CHECK(table.columns == 2);
+  check_mentions(table.notes, "read column 1 as data, though it counts the rows");
+  CHECK(read_bytes("1,0.5\n2,7\n3,8\n5,1\n").notes == "");
+}
+
 TEST_CASE("options settle what a comma between digits means") {
   const std::string text = "value\n1,250\n2,500\n";
   CHECK(read_bytes(text, {{"--decimal", {"comma"}}}).values == std::vector{1.25F, 2.5F});
   CHECK(read_bytes(text, {{"--delimiter", {"comma"}}}).values ==
         std::vector<float>{1, 250, 2, 500});
   check_mentions(read_bytes("1,5\n2,5\n").notes, "read as two columns");
+  CHECK(read_bytes("sep=,\n" + text).columns == 2);
+  CHECK(read_bytes("1 234\n12 000\n", {{"--delimiter", {"tab"}}}).values ==
+        std::vector<float>{1234, 12000});
 }
 
 TEST_CASE("whole numbers are exact, and must be whole and in range") {

@@ -55,6 +55,8 @@ const std::vector<std::string> kTriangles{
     "P SP 3 3\n  a\t1\t2\t15e-1  \na 2 3 0\na 3 1 -1",
     matrix("real general", "% a triangle\n%\n\n3 3 3\n1 2 1.5\n2 3 0\n3 1 -1.000e+00\n"),
     "%MatrixMarket MATRIX Coordinate Real General\n3 3 3\n3 1 -1\n1 2 +1.5\n2 3 0\n",
+    "A triangle\n" + matrix("real general", "3 3 3\n1 2 1.5\n2 3 0\n3 1 -1\n"),
+    "A triangle\np sp 3 3\na 1 2 1.5\na 2 3 0\na 3 1 -1\n",
     "1 2 1.5\n2 3 0\n3 1 -1\n",
     "# Nodes: 3\n% asym\n1\t2\t1.5\n\n2\t3\t0\n3\t1\t-1\n",
     "source,target,weight\n1,2,1.5\n2,3,0\n3,1,-1\n",
@@ -108,9 +110,10 @@ TEST_CASE("--columns picks an edge list's columns") {
 }
 
 TEST_CASE("a header that puts the columns in another order is refused until --columns is given") {
-  check_refusal({"id;Source;Target\n1;5;6\n"}, "line 1: column 2 is named 'Source'");
+  check_refusal({"year;Source;Target\n1;5;6\n"}, "line 1: the column named 'Source'");
+  check_refusal({"road,to,from\nE6,5,6\n"}, "line 1: the column named 'to'");
   File file{"Roads\nto,from\n1,2\n"};
-  check_refusal(file, "line 2: column 1 is named 'to'");
+  check_refusal(file, "line 2: the column named 'to'");
   file.arguments.given["--columns"] = {"2,1"};
   CHECK(reading_of(file).weights == Weights{0, kNoPath, 1, 0});
 }
@@ -136,7 +139,6 @@ TEST_CASE("a damaged file is refused with the place and the cause") {
   check_refusal({"p max 2 1\na 1 2 1\n"}, "expected 'p sp VERTICES EDGES'");
   check_refusal({"a 1 2 1\n", "graph.gr"}, "line 1: expected 'p sp VERTICES EDGES'");
   check_refusal({"2 2 1\n1 2 1\n", "graph.mtx"}, "line 1: expected '%%MatrixMarket");
-  check_refusal({"A title\n" + matrix("real general", "2 2 0\n")}, "expected '%%MatrixMarket");
   check_refusal({matrix("real general", "")}, "found the end of the file");
   check_refusal({matrix("real general", "2 3 0\n")}, "2 by 3");
   check_refusal({matrix("complex general", "2 2 0\n")}, "real, integer or pattern");
@@ -144,7 +146,7 @@ TEST_CASE("a damaged file is refused with the place and the cause") {
   check_refusal({matrix("pattern general", "2 2 1\n1 2 7\n")}, "expected 'ROW COLUMN'");
   check_refusal({"%%MatrixMarket matrix array real general\n1 1\n0\n"}, "only the coordinate form");
   check_refusal({"1 2 3\n2 3\n3 1 1\n"}, "line 2");
-  check_refusal({"1 2 3\n2.5 3 1\n"}, "edge 2: the vertex 2.5 is not a whole number");
+  check_refusal({"# roads\n1 2 3\n2.5 3 1\n"}, "line 3: the vertex 2.5 is not a whole number");
   check_refusal({"Oslo,Bergen,463\nOslo,Hamar,130\n"}, "vertices need numbers, not names");
 }
 
@@ -158,7 +160,7 @@ TEST_CASE("sizes past the limits are refused before anything that large is alloc
   std::string chain;
   for (int from = 0; from < kMaxVertices; ++from)
     chain += std::to_string(from) + ' ' + std::to_string(from + 1) + " 0.5\n";
-  check_refusal({chain}, "edge 16384: the graph passes the limit of 16384 vertices");
+  check_refusal({chain}, "line 16384: the graph passes the limit of 16384 vertices");
 }
 
 std::string mutated(lab::Random& random, std::string text) {

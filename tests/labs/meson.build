@@ -40,15 +40,17 @@ foreach name : lab_names
   endforeach
 endforeach
 
-test(
-  'common/graph-files',
-  executable(
-    'floyd_graph_test',
-    'floyd_graph_test.cpp',
-    dependencies: [driver_test_dep, labs_dep],
-    build_by_default: false,
-    override_options: test_options,
-  ),
-  suite: 'common',
-  timeout: 120,
-)
+foreach name, source : {'graph-files': 'floyd_graph_test', 'reading-memory': 'reading_memory_test'}
+  test(
+    'common/' + name,
+    executable(
+      source,
+      source + '.cpp',
+      dependencies: [driver_test_dep, labs_dep],
+      build_by_default: false,
+      override_options: test_options,
+    ),
+    suite: 'common',
+    timeout: 300,
+  )
+endforeach

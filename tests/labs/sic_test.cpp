@@ -173,7 +173,7 @@ TEST_CASE("bad input is refused with its cause") {
   };
   refused({"--input", file("in", "")}, {"no rows"});
   refused({"--input", file("in", "1,1,1\n")}, {"3 columns", "four for each"});
-  refused({"--input", file("in", "1,1,1,1\n1,1,1,0\n")}, {"row 2, column 4", "positive"});
+  refused({"--input", file("in", "1,1,1,1\n1,1,1,0\n")}, {"line 2: number 4", "positive"});
   refused({"--input", file("in", "1,1,1,1\n1,NaN,1,1\n")}, {"line 2", "NaN"});
   const std::string input = file("in", "1,-1,1,1\n");
   refused({"--input", input, "--powers", "1,4"}, {"2 values", "1 users"});

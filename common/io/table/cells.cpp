@@ -1,7 +1,6 @@
 #include "io/table/cells.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <charconv>
 #include <cstdlib>
@@ -43,13 +42,17 @@ void take_whole_part(std::string_view& text, char mark, std::string& plain) {
   }
 }
 
+bool is_among(std::string_view text, std::initializer_list<std::string_view> words) {
+  return std::find(words.begin(), words.end(), folded(text)) != words.end();
+}
+
 bool is_missing(std::string_view cell) {
-  constexpr auto kSpellings = std::to_array<std::string_view>(
-      {"",     "nan",  "inf",     "infinity", "∞",     "na",     "n/a",   "n.a.",   "<na>",
-       "null", "none", "nil",     "missing",  "?",     ".",      "-",     "--",     "–",
-       "—",    "#n/a", "#div/0!", "#value!",  "#ref!", "#name?", "#num!", "#null!", "\\n"});
   if (!take_prefix(cell, "-")) take_prefix(cell, "+");
-  return std::find(kSpellings.begin(), kSpellings.end(), folded(cell)) != kSpellings.end();
+  return is_among(cell,
+                  {"",      "nan",    "inf",  "infinity", "∞",         "na",      "n/a",   "n.a.",
+                   "<na>",  "null",   "none", "nil",      "missing",   "?",       ".",     "-",
+                   "--",    "–",      "—",    "#n/a",     "#div/0!",   "#value!", "#ref!", "#name?",
+                   "#num!", "#null!", "\\n",  "unknown",  "undefined", "tbd"});
 }
 
 bool is_date_or_time(std::string_view cell) {
@@ -60,6 +63,7 @@ bool is_date_or_time(std::string_view cell) {
 }
 
 bool resembles_number(std::string_view cell) {
+  if (cell >= "０" && cell < "：") return true;  // Starts with a full-width digit.
   const std::size_t digit = cell.find_first_of(kDigits);
   if (digit == kNone) return false;
   const bool letters_for_digits = cell.find_first_not_of("0123456789.,+-Ool") == kNone;
@@ -101,6 +105,30 @@ std::optional<T> parse_number(std::string_view cell, char mark) {
 
 template std::optional<float> parse_number(std::string_view, char);
 template std::optional<double> parse_number(std::string_view, char);
+
+bool is_total(std::string_view label) {
+  return is_among(label, {"total", "totals", "grand total", "sum"});
+}
+
+bool names_identifiers(std::string_view name) {
+  return is_among(name, {"id", "index", "idx", "no", "no.", "nr", "nr.", "#", "row", "unnamed: 0",
+                         "label", "class", "category", "cluster"});
+}
+
+bool names_values(std::string_view name) {
+  return is_among(name, {"value", "values", "key", "keys", "number", "numbers", "count", "data"});
+}
+
+bool is_nearly_number(std::string_view cell) {
+  if (cell.find_first_of(kDigits) == kNone || is_date_or_time(cell)) return false;
+  const std::size_t space = cell.find(' ');
+  return count_letters(cell) <= 1 ||
+         (space != kNone && kind_of(cell.substr(space + 1)) == CellKind::kNumber);
+}
+
+std::size_t count_letters(std::string_view text) {
+  return std::count_if(text.begin(), text.end(), [](unsigned char c) { return std::isalpha(c); });
+}
 
 std::string folded(std::string_view text) {
   std::string lower(text);

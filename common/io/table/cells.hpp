@@ -22,6 +22,20 @@ CellKind kind_of(std::string_view cell);
 template <class T>
 std::optional<T> parse_number(std::string_view cell, char mark);
 
+// Whether a row's label is a word such as "Total".
+bool is_total(std::string_view label);
+
+// Whether a column's name is one such as "id" or "class", whose numbers measure nothing.
+bool names_identifiers(std::string_view name);
+
+// Whether a word is one such as "value", which can only be a column's name.
+bool names_values(std::string_view name);
+
+// Whether a word may be a number with something stray before it: "x12", "about 12".
+bool is_nearly_number(std::string_view cell);
+
+std::size_t count_letters(std::string_view text);
+
 // Lower case, to compare with known words.
 std::string folded(std::string_view text);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "io/errors.hpp"
 #include "io/table/cells.hpp"
 #include "io/table/layout.hpp"
 #include "io/table/rows.hpp"
@@ -35,31 +36,44 @@ std::optional<char> mark_shown_by(std::string_view cell) {
   return point ? '.' : ',';
 }
 
-bool is_total(std::string_view label) {
-  const std::string word = folded(label);
-  return word == "total" || word == "totals" || word == "grand total" || word == "sum";
-}
-
 // Turns rows of data into values, and refuses any that does not fit the layout.
 template <class T>
 class Body {
  public:
-  Body(const RowReader& file, const TableRequest& request, Layout layout,
-       std::span<const Row> sample)
+  Body(const RowReader& file, const TableRequest& request, const TakeRow<T>& take_row,
+       Layout layout, std::span<const Row> sample)
       : file_(file),
         request_(request),
+        take_row_(take_row),
         layout_(std::move(layout)),
         columns_(chosen_columns(request.arguments, layout_.width)),
         mark_(layout_.decimal_mark),
         first_line_(sample[0].line) {
-    if (!request.arguments.has("--columns")) leave_out_labels_and_blanks(sample[0]);
+    if (chooses_columns_) leave_out_labels_and_blanks(sample[0]);
     for (const Row& row : sample) look_for_mark(split_cells(row.text, layout_.delimiter));
+  }
+
+  void take_header(const Row& row) const {
+    Cells cells = split_cells(row.text, layout_.delimiter);
+    // R gives the column of row names no name.
+    if (filled_width(cells) + 1 == layout_.width && layout_.is_label(0))
+      cells.emplace(cells.begin());
+    cells.resize(layout_.width);
+    Cells names;
+    for (const std::size_t column : columns_) {
+      if (chooses_columns_ && columns_.size() > 1 && names_identifiers(cells[column]))
+        file_.refuse(row.line, fmt::format("column {} is named {}, so its numbers may be labels; "
+                                           "say with --columns which columns to use",
+                                           column + 1, excerpt(cells[column])));
+      names.push_back(cells[column]);
+    }
+    hand_over(row, [&] { request_.check_names(names); });
   }
 
   void add(const Row& row) {
     const Cells cells = split_cells(row.text, layout_.delimiter);
     if (cells.size() < layout_.width || filled_width(cells) != layout_.width) {
-      if (!values_.empty() && is_footer(cells)) return footer_.push_back(row);
+      if (rows_ > 0 && is_footer(cells)) return footer_.push_back(row);
       if (cells.size() < layout_.width || filled_width(cells) > layout_.width)
         refuse_ragged(row, cells);
     }
@@ -67,26 +81,45 @@ class Body {
       file_.refuse(footer_[0].line,
                    fmt::format("{} stands among the rows of numbers; remove it or start it with #",
                                excerpt(footer_[0].text)));
-    if (values_.size() + columns_.size() > kMaxTableValues)
+    if ((rows_ + 1) * columns_.size() > kMaxTableValues)
       file_.refuse(row.line,
                    fmt::format("the table passes the limit of {} values", kMaxTableValues));
     check_labels(row, cells);
     look_for_mark(cells);
+    values_.clear();
     for (const std::size_t column : columns_)
       values_.push_back(value_of(row, column, cells[column]));
+    if (rows_ == 0) first_value_ = values_[0];
+    counts_rows_ = counts_rows_ && values_[0] == first_value_ + rows_;
+    ++rows_;
+    hand_over(row, [&] { take_row_(values_); });
   }
 
-  Table<T> finish() {
+  void finish() const {
     if (total_line_)
       file_.refuse(*total_line_,
                    "this last row looks like a total of the others; remove it, or name the "
                    "--columns to read it as data");
     for (const Row& row : footer_)
       file_.note(row.line, fmt::format("left out the footer {}", excerpt(row.text)));
-    return {values_.size() / columns_.size(), columns_.size(), std::move(values_)};
+    constexpr std::size_t kBeyondChance = 4;
+    if (chooses_columns_ && counts_rows_ && rows_ >= kBeyondChance && columns_.size() > 1)
+      file_.note(
+          first_line_,
+          fmt::format(
+              "read column {} as data, though it counts the rows; --columns can leave it out",
+              columns_[0] + 1));
   }
 
  private:
+  void hand_over(const Row& row, const auto& call) const {
+    try {
+      call();
+    } catch (const InputError& error) {
+      file_.refuse(row.line, error.what());
+    }
+  }
+
   void leave_out_labels_and_blanks(const Row& first) {
     const Cells cells = split_cells(first.text, layout_.delimiter);
     for (const std::size_t column : columns_) {
@@ -189,7 +222,9 @@ class Body {
 
   const RowReader& file_;
   const TableRequest& request_;
+  const TakeRow<T>& take_row_;
   Layout layout_;
+  bool chooses_columns_ = !request_.arguments.has("--columns");
   std::vector<std::size_t> columns_;
   std::vector<std::size_t> labels_;  // The columns left out without being asked.
   std::optional<char> mark_;         // Unknown until a number shows it.
@@ -197,30 +232,36 @@ class Body {
   std::optional<std::size_t> total_line_;
   bool noted_grouping_ = false;
   std::vector<Row> footer_;
-  std::vector<T> values_;
+  std::vector<T> values_;  // Of the latest row.
+  std::size_t rows_ = 0;
+  double first_value_ = 0;
+  bool counts_rows_ = true;  // The first column has gone up in ones.
 };
 
 }  // namespace
 
 template <class T>
-Table<T> read_delimited(const std::filesystem::path& path, const TableRequest& request) {
+void read_delimited(const std::filesystem::path& path, const TableRequest& request,
+                    const TakeRow<T>& take_row) {
   RowReader file(path, request);
   const std::vector<Row> sample = read_sample(file);
   const Layout layout = find_layout(sample, request.arguments, file);
   const std::span<const Row> data = std::span(sample).subspan(layout.first_data_row);
-  Table<T> table;
   if (!data.empty()) {
-    Body<T> body(file, request, layout, data);
+    Body<T> body(file, request, take_row, layout, data);
+    if (layout.has_header) body.take_header(sample[layout.first_data_row - 1]);
     for (const Row& row : data) body.add(row);
     while (const std::optional<Row> row = file.next()) body.add(*row);
-    table = body.finish();
+    body.finish();
   }
   file.note_lines_left_out();
-  return table;
 }
 
-template Table<float> read_delimited(const std::filesystem::path&, const TableRequest&);
-template Table<double> read_delimited(const std::filesystem::path&, const TableRequest&);
-template Table<std::int32_t> read_delimited(const std::filesystem::path&, const TableRequest&);
+template void read_delimited(const std::filesystem::path&, const TableRequest&,
+                             const TakeRow<float>&);
+template void read_delimited(const std::filesystem::path&, const TableRequest&,
+                             const TakeRow<double>&);
+template void read_delimited(const std::filesystem::path&, const TableRequest&,
+                             const TakeRow<std::int32_t>&);
 
 }  // namespace warpbook::io::table

@@ -8,6 +8,7 @@
 namespace warpbook::io::table {
 
 template <class T>
-Table<T> read_delimited(const std::filesystem::path& path, const TableRequest& request);
+void read_delimited(const std::filesystem::path& path, const TableRequest& request,
+                    const TakeRow<T>& take_row);
 
 }  // namespace warpbook::io::table

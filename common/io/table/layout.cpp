@@ -124,13 +124,29 @@ bool is_sound_data(const Cells& cells, const Layout& layout) {
   return true;
 }
 
-std::size_t count_heading_rows(std::span<const Cells> rows, const Layout& layout) {
+bool has_gap_below(std::span<const Row> sample, std::size_t i) {
+  return i + 1 < sample.size() && sample[i + 1].line > sample[i].line + 1;
+}
+
+bool is_phrase(const Cells& cells) {
+  constexpr std::size_t kLongerThanAUnit = 4;
+  return filled_width(cells) == 1 && cells[0].find(' ') != std::string_view::npos &&
+         count_letters(cells[0]) >= kLongerThanAUnit;
+}
+
+std::size_t count_heading_rows(std::span<const Row> sample, std::span<const Cells> rows,
+                               const Layout& layout) {
   std::size_t count = 0;
   for (std::size_t i = 0; i < rows.size() && !is_sound_data(rows[i], layout); ++i) {
-    if (is_mostly_names(rows[i], layout) || is_prose(rows[i], layout))
+    // "2024 results" starts like a number. And a table of one column writes an empty row as "".
+    const bool dated_title = is_phrase(rows[i]) && !starts_with_word(rows[i]) &&
+                             (layout.width > 1 || has_gap_below(sample, i));
+    const bool is_empty = filled_width(rows[i]) == 0;
+    const bool ends_title = is_empty && i > 0 && is_phrase(rows[i - 1]);
+    if (is_mostly_names(rows[i], layout) || is_prose(rows[i], layout) || dated_title || ends_title)
       count = i + 1;
-    else if (!starts_with_word(rows[i]))  // One that does is a title if a header follows.
-      break;
+    else if (!starts_with_word(rows[i]) && !is_phrase(rows[i]) && !is_empty)
+      break;  // One of those is a title if a header follows.
   }
   return count;
 }
@@ -162,20 +178,44 @@ bool check_header(const Row& row, const Row& data, const Layout& layout, const A
   return false;
 }
 
-// Rows such as 1,5 are two whole numbers or one fraction.
-void check_two_columns(std::span<const Row> sample, const Layout& layout, const RowReader& file) {
+// Above a single column of numbers, nothing but its looks tells a name from a damaged first value.
+void check_lone_name(std::span<const Row> sample, std::span<const Cells> rows, const Layout& layout,
+                     const RowReader& file) {
+  const std::vector<bool>& labels = layout.holds_labels;
+  const std::size_t column = std::find(labels.begin(), labels.end(), false) - labels.begin();
+  const std::size_t last = layout.first_data_row - 1;
+  if (std::count(labels.begin(), labels.end(), false) != 1 || column >= rows[last].size() ||
+      has_gap_below(sample, last))
+    return;
+  const auto is_one_word = [&](std::size_t i) {
+    return filled_width(rows[i]) == layout.width &&
+           rows[i][column].find(' ') == std::string_view::npos;
+  };
+  const bool follows_a_name =
+      last > 0 && !has_gap_below(sample, last - 1) && is_one_word(last - 1) && is_one_word(last);
+  const std::string_view name = rows[last][column];
+  if (is_nearly_number(name) || (follows_a_name && !names_values(name)))
+    file.refuse(
+        sample[last].line,
+        fmt::format("{} may be a header or a damaged first value; correct it, or give --skip {}",
+                    excerpt(name), sample[last].line));
+}
+
+// Rows such as 1,5 are two whole numbers or one fraction, and 12 500 is two numbers or one.
+void check_split_numbers(std::span<const Row> sample, const Layout& layout, const RowReader& file) {
   bool padded = false;
   for (const Row& row : sample.subspan(layout.first_data_row)) {
-    const std::size_t comma = row.text.find(',');
-    if (comma == std::string::npos || !parse_number<double>(row.text, ',') ||
-        row.text.find('.') < comma)
+    const std::size_t split = row.text.find(layout.delimiter);
+    if (split == std::string::npos || !parse_number<double>(row.text, ',') ||
+        row.text.find('.') < split)
       return;
-    padded = padded || (row.text[comma + 1] == '0' && comma + 2 < row.text.size());
+    padded = padded || (row.text[split + 1] == '0' && split + 2 < row.text.size());
   }
   const Row& first = sample[layout.first_data_row];
-  const std::string doubt =
-      fmt::format("{} may be two columns or one number; give --delimiter comma or --decimal comma",
-                  excerpt(first.text));
+  const std::string doubt = fmt::format(
+      "{} may be two columns or one number; give {}", excerpt(first.text),
+      layout.delimiter == ',' ? "--delimiter comma or --decimal comma"
+                              : "--delimiter space for columns, or --delimiter tab for one");
   if (padded || layout.first_data_row > 0) file.refuse(first.line, doubt);
   file.note(first.line, "read as two columns, but " + doubt);
 }
@@ -200,9 +240,10 @@ bool is_prose(const Cells& cells, const Layout& layout) {
 
 Layout find_layout(std::span<const Row> sample, const Arguments& arguments, const RowReader& file) {
   const auto header = choice<bool>(arguments, "--header", {{"yes", true}, {"no", false}});
-  const auto delimiter = choice<char>(
+  auto delimiter = choice<char>(
       arguments, "--delimiter",
       {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"space", ' '}, {"bar", '|'}});
+  if (!delimiter) delimiter = file.declared_delimiter();
   Layout layout;
   layout.decimal_mark = choice<char>(arguments, "--decimal", {{"point", '.'}, {"comma", ','}});
   if (sample.empty()) return layout;
@@ -212,7 +253,7 @@ Layout find_layout(std::span<const Row> sample, const Arguments& arguments, cons
   for (const Row& row : sample) rows.push_back(split_cells(row.text, layout.delimiter));
   layout.first_data_row = header.value_or(false) ? 1 : 0;
   measure_body(sample, rows, layout);
-  if (!header) layout.first_data_row = count_heading_rows(rows, layout);
+  if (!header) layout.first_data_row = count_heading_rows(sample, rows, layout);
   const std::size_t first = layout.first_data_row;
   if (first == rows.size() && !header.value_or(false))
     file.refuse(sample[0].line,
@@ -221,8 +262,9 @@ Layout find_layout(std::span<const Row> sample, const Arguments& arguments, cons
   if (first < rows.size()) {
     layout.has_header =
         first > 0 && check_header(sample[first - 1], sample[first], layout, arguments, file);
-    if (layout.delimiter == ',' && !layout.has_header && !delimiter && !layout.decimal_mark)
-      check_two_columns(sample, layout, file);
+    if (!header && layout.has_header) check_lone_name(sample, rows, layout, file);
+    if (!layout.has_header && !delimiter && (layout.delimiter == ' ' || !layout.decimal_mark))
+      check_split_numbers(sample, layout, file);
     if (!header && !layout.has_header && counts_from_zero(rows[first]))
       file.note(sample[first].line, "read as data; if it numbers the columns, give --header yes");
   }

@@ -12,6 +12,7 @@
 #include <fstream>
 
 #include "io/errors.hpp"
+#include "io/memory.hpp"
 #include "io/table/cells.hpp"
 #include "io/table/selection.hpp"
 
@@ -180,6 +181,8 @@ Table<T> read_npy(const fs::path& path, const TableRequest& request) {
   check_size(path, array, fs::file_size(path) - file.tellg());
   const std::size_t count = array.rows * array.columns;
   if (count == 0) return {};
+  // A wide array's lists of columns weigh too.
+  require_memory(count * sizeof(T) + 2 * array.columns * sizeof(std::size_t), path.string());
 
   constexpr std::size_t kLeftOut = SIZE_MAX;
   const std::vector<std::size_t> chosen = chosen_columns(request.arguments, array.columns);

@@ -7,6 +7,7 @@
 
 #include "io/errors.hpp"
 #include "io/files.hpp"
+#include "io/plural.hpp"
 #include "io/table/cells.hpp"
 
 namespace warpbook::io::table {
@@ -29,6 +30,14 @@ bool is_comment(std::string_view line) {
   const std::string_view first = line.substr(0, line.find_first_of(kSeparators));
   if (line.starts_with('#')) return kind_of(first) != CellKind::kMissing;
   return line.starts_with('%') || line.starts_with("//");
+}
+
+// Excel reads a first line such as "sep=;", quoted or not.
+std::optional<char> delimiter_declared_by(std::string_view line) {
+  if (line.starts_with('"')) line.remove_prefix(1);
+  if (line.size() < 5 || folded(line.substr(0, 4)) != "sep=" || !is_separator(line[4]))
+    return std::nullopt;
+  return line[4];
 }
 
 bool is_empty_row(std::string_view line) {
@@ -74,6 +83,7 @@ RowReader::RowReader(const std::filesystem::path& path, const TableRequest& requ
   const std::size_t skip = request.arguments.integer("--skip", 0, INT32_MAX).value_or(0);
   while (line_ < skip)
     if (!next_line()) refuse(line_, fmt::format("the file ends before --skip {} does", skip));
+  if (skip > 0) note(1, fmt::format("left out {}, as --skip asks", counted(skip, "line")));
 }
 
 std::optional<std::string_view> RowReader::next_line() {
@@ -86,7 +96,9 @@ std::optional<Row> RowReader::next() {
   Tally gap;
   while (const auto line = next_line()) {
     const std::string_view content = trim(*line);
-    if (is_empty_row(content)) {
+    if (const auto delimiter = begun_ ? std::nullopt : delimiter_declared_by(*line)) {
+      declared_delimiter_ = delimiter;
+    } else if (is_empty_row(content)) {
       gap.add(line_, 1);
     } else if (is_comment(content)) {
       comments_.add(line_, 1);

@@ -33,6 +33,7 @@ class RowReader {
 
   std::optional<Row> next();
   void note_lines_left_out() const;
+  std::optional<char> declared_delimiter() const { return declared_delimiter_; }
 
   // Both put the file's name and the line before the message.
   void note(std::size_t line, std::string_view message) const;
@@ -54,6 +55,7 @@ class RowReader {
   LineReader lines_;
   std::size_t line_ = 0;
   bool begun_ = false;
+  std::optional<char> declared_delimiter_;
   Tally comments_;
   Tally gaps_;  // Empty rows between others.
 };

@@ -1,19 +1,16 @@
 // DIMACS: "p sp" and a line "a" for each directed edge, or "p edge" and "e" for undirected ones.
 #include "floyd/graph/formats.hpp"
+#include "io/table/cells.hpp"
 
 namespace floyd {
-namespace {
 
-constexpr std::string_view kDimacsComments = "cC#%";
-
-}  // namespace
-
-bool looks_like_dimacs(Lines lines) {
-  return lines.next(kDimacsComments) && lines.keyword(0) == "p" && lines.size() == 4;
+bool begins_dimacs(const Lines& lines) {
+  // An edge list's rows may be labelled "p" too.
+  return lines.keyword(0) == "p" && lines.size() == 4 &&
+         io::table::kind_of(lines.keyword(1)) == io::table::CellKind::kWord;
 }
 
-Listing read_dimacs(Lines lines) {
-  lines.next(kDimacsComments);
+Listing read_dimacs(Lines& lines) {
   const bool undirected = lines.keyword(1) == "edge";
   if (lines.size() != 4 || lines.keyword(0) != "p" || !(undirected || lines.keyword(1) == "sp"))
     lines.refuse_form("p sp VERTICES EDGES");

@@ -7,8 +7,6 @@
 
 #include "floyd/graph/formats.hpp"
 #include "io/table/cells.hpp"
-#include "io/table/npy.hpp"
-#include "io/table/rows.hpp"
 
 namespace floyd {
 namespace {
@@ -26,67 +24,74 @@ std::optional<std::size_t> column_named(std::string_view name) {
 }
 
 // Columns are taken by position. Under a header such as "to,from" that would turn every edge round.
-void refuse_other_order(const std::filesystem::path& path, const io::TableRequest& request,
-                        std::size_t columns) {
-  io::table::RowReader file(path, request);
-  while (const std::optional<io::table::Row> row = file.next())
-    for (const char delimiter : std::string_view(",;|\t ")) {
-      const io::table::Cells cells = io::table::split_cells(row->text, delimiter);
-      if (std::ranges::count(cells, io::table::CellKind::kNumber, io::table::kind_of) > 1) return;
-      if (io::table::filled_width(cells) != columns) continue;
-      for (std::size_t column = 0; column < columns; ++column)
-        if (column_named(cells[column]).value_or(column) != column)
-          file.refuse(row->line, fmt::format("column {} is named {}; give --columns in the order "
-                                             "from, to, weight",
-                                             column + 1, io::table::excerpt(cells[column])));
-    }
+void refuse_other_order(std::span<const std::string_view> names) {
+  for (std::size_t column = 0; column < names.size(); ++column)
+    if (column_named(names[column]).value_or(column) != column)
+      throw InputError(fmt::format(
+          "the column named {} is out of place; give --columns in the order from, to, weight",
+          io::table::excerpt(names[column])));
 }
 
-// The place of each number among those in the first two columns.
-std::map<double, int> places_of_vertices(const io::Table<double>& table, const std::string& name) {
-  std::map<double, int> places;
-  for (std::size_t row = 0; row < table.rows; ++row)
-    for (const double number : std::span(table.values).subspan(row * table.columns, 2)) {
-      if (number != std::trunc(number) || std::abs(number) >= kTooManyDigits)
-        throw InputError(fmt::format(
-            "{}, edge {}: the vertex {} is not a whole number of at most 15 digits; --columns says "
-            "where from, to and the weight are",
-            name, row + 1, number));
-      places[number];
-      if (places.size() > kMaxVertices)
-        throw InputError(fmt::format("{}, edge {}: the graph passes the limit of {} vertices", name,
-                                     row + 1, kMaxVertices));
+// Until the last row is in, vertices are placed in the order in which they are met.
+class EdgeCollector {
+ public:
+  void add(std::span<const double> row) {
+    if (row.size() != 2 && row.size() != 3)
+      throw InputError(fmt::format(
+          "an edge list has 2 or 3 columns of numbers (from, to and perhaps a weight), but this "
+          "has {}; {}",
+          row.size(),
+          row.size() > 3 ? "choose them with --columns" : "vertices need numbers, not names"));
+    has_weights_ = row.size() == 3;
+    edges_.push_back(
+        {place_of(row[0]), place_of(row[1]), has_weights_ ? static_cast<float>(row[2]) : 1});
+  }
+
+  bool has_weights() const { return has_weights_; }
+
+  Graph in_ascending_order() && {
+    Graph graph{.edges = std::move(edges_)};
+    std::vector<int> ranks(places_.size());
+    for (const auto& [number, place] : places_) {
+      ranks[place] = static_cast<int>(graph.numbers.size());
+      graph.numbers.push_back(number);
     }
-  int place = 0;
-  for (auto& entry : places) entry.second = place++;
-  return places;
-}
+    for (Edge& edge : graph.edges) edge = {ranks[edge.from], ranks[edge.to], edge.weight};
+    return graph;
+  }
+
+ private:
+  int place_of(double number) {
+    if (number != std::trunc(number) || std::abs(number) >= kTooManyDigits)
+      throw InputError(
+          fmt::format("the vertex {} is not a whole number of at most 15 digits; --columns says "
+                      "where from, to and the weight are",
+                      number));
+    const int place =
+        places_.try_emplace(static_cast<std::int64_t>(number), places_.size()).first->second;
+    if (place == kMaxVertices)
+      throw InputError(fmt::format("the graph passes the limit of {} vertices", kMaxVertices));
+    return place;
+  }
+
+  std::map<std::int64_t, int> places_;
+  std::deque<Edge> edges_;
+  bool has_weights_ = false;
+};
 
 }  // namespace
 
 Listing read_edge_list(const std::filesystem::path& path, io::TableRequest request) {
   request.largest = kMaxWeight;
-  const io::Table<double> table = io::read_table<double>(path, request);
-  if (table.rows == 0) throw InputError(fmt::format("{} has no edges", path.string()));
-  if (table.columns != 2 && table.columns != 3)
-    throw InputError(fmt::format(
-        "an edge list has 2 or 3 columns of numbers (from, to and perhaps a weight), but {} has "
-        "{}; {}",
-        path.string(), table.columns,
-        table.columns > 3 ? "choose them with --columns" : "vertices need numbers, not names"));
+  EdgeCollector collector;
+  if (!request.arguments.has("--columns")) request.check_names = refuse_other_order;
+  io::read_rows(path, request, [&](std::span<const double> row) { collector.add(row); });
 
-  if (!request.arguments.has("--columns") && !io::table::holds_npy(path))
-    refuse_other_order(path, request, table.columns);
-  if (table.columns == 2)
+  const bool has_weights = collector.has_weights();
+  Graph graph = std::move(collector).in_ascending_order();
+  if (graph.edges.empty()) throw InputError(fmt::format("{} has no edges", path.string()));
+  if (!has_weights)
     request.note(fmt::format("{} has no weights, so each edge counts 1", path.string()));
-
-  const std::map<double, int> places = places_of_vertices(table, path.string());
-  Graph graph;
-  for (const auto& entry : places) graph.numbers.push_back(static_cast<std::int64_t>(entry.first));
-  graph.edges.reserve(table.rows);
-  for (auto row = table.values.begin(); row != table.values.end(); row += table.columns)
-    graph.edges.push_back({places.at(row[0]), places.at(row[1]),
-                           table.columns == 3 ? static_cast<float>(row[2]) : 1});
   return {std::move(graph)};
 }
 

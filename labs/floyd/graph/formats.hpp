@@ -12,12 +12,16 @@ struct Listing {
   bool undirected = false;
 };
 
-// These two judge by the file's first lines.
-bool looks_like_dimacs(Lines lines);
-bool looks_like_matrix_market(Lines lines);
+inline constexpr std::string_view kDimacsComments = "cC#%";
 
-Listing read_dimacs(Lines lines);
-Listing read_matrix_market(Lines lines);
+// Whether the present line is the one with which the format begins.
+bool begins_dimacs(const Lines& lines);
+bool begins_matrix_market(const Lines& lines);
+
+// These two read on from that line, and refuse any other.
+Listing read_dimacs(Lines& lines);
+Listing read_matrix_market(Lines& lines);
+
 Listing read_edge_list(const std::filesystem::path& path, io::TableRequest request);
 
 }  // namespace floyd

@@ -6,30 +6,52 @@
 #include <numeric>
 
 #include "floyd/graph/formats.hpp"
-#include "io/files.hpp"
 #include "io/table/cells.hpp"
 #include "io/table/npy.hpp"
 
 namespace floyd {
 namespace {
 
-// A file that is named as one format but does not look it is refused by that format's reader.
-Listing read_listing(const std::filesystem::path& path, const io::TableRequest& request) {
-  const std::string extension = io::table::folded(path.extension().string());
-  if (!io::table::holds_npy(path)) {
-    const std::string text = io::read_text(path);
-    const Lines lines(path.string(), text);
-    const bool is_matrix = looks_like_matrix_market(lines);
-    const bool is_dimacs = !is_matrix && (looks_like_dimacs(lines) || extension == ".gr");
-    if (is_matrix || is_dimacs || extension == ".mtx") {
-      for (const io::Option& option : io::table_options())
-        if (request.arguments.has(option.name))
-          throw InputError(fmt::format("{} is for edge lists, but {} is {}", option.name,
-                                       path.string(), is_dimacs ? "DIMACS" : "Matrix Market"));
-      return is_dimacs ? read_dimacs(lines) : read_matrix_market(lines);
+// Moves to the line that begins DIMACS or Matrix Market, if one comes before any numbers.
+bool find_beginning(Lines& lines, const io::TableRequest& request) {
+  constexpr std::size_t kMostTitles = 20;
+  std::vector<std::string> titles;
+  while (titles.size() <= kMostTitles && lines.next("#")) {
+    if (begins_dimacs(lines) || begins_matrix_market(lines)) {
+      std::ranges::for_each(titles, request.note);
+      return true;
     }
+    if (io::table::kind_of(lines.keyword(0)) == io::table::CellKind::kNumber) break;
+    if (lines.keyword(0).find_first_of(kDimacsComments) != 0)
+      titles.push_back(lines.placed("left out the title " + io::table::excerpt(lines.text())));
   }
-  return read_edge_list(path, request);
+  return false;
+}
+
+std::optional<Listing> read_if_declared(const std::filesystem::path& path,
+                                        const io::TableRequest& request) {
+  Lines lines(path);
+  if (!find_beginning(lines, request)) return std::nullopt;
+  const bool is_dimacs = begins_dimacs(lines);
+  for (const io::Option& option : io::table_options())
+    if (request.arguments.has(option.name))
+      throw InputError(fmt::format("{} is for edge lists, but {} is {}", option.name, path.string(),
+                                   is_dimacs ? "DIMACS" : "Matrix Market"));
+  return is_dimacs ? read_dimacs(lines) : read_matrix_market(lines);
+}
+
+Listing read_listing(const std::filesystem::path& path, const io::TableRequest& request) {
+  if (io::table::holds_npy(path)) return read_edge_list(path, request);
+  if (std::optional<Listing> listing = read_if_declared(path, request)) return std::move(*listing);
+  if (!std::filesystem::is_regular_file(path))  // The search has used up its first lines.
+    throw InputError(fmt::format("{} is a pipe, and an edge list has to be a file", path.string()));
+
+  // A file that is named as one format but does not look it is refused by that format's reader.
+  const std::string extension = io::table::folded(path.extension().string());
+  if (extension != ".gr" && extension != ".mtx") return read_edge_list(path, request);
+  Lines lines(path);
+  lines.next(extension == ".gr" ? kDimacsComments : "#");
+  return extension == ".gr" ? read_dimacs(lines) : read_matrix_market(lines);
 }
 
 void note_repeated_edges(const Graph& graph, const std::string& name,
@@ -48,9 +70,8 @@ void note_repeated_edges(const Graph& graph, const std::string& name,
                              repeats > 1 ? fmt::format(", the first of {} repeats", repeats) : ""));
 }
 
-void add_reverse_edges(std::vector<Edge>& edges) {
+void add_reverse_edges(std::deque<Edge>& edges) {
   const std::size_t listed = edges.size();
-  edges.reserve(2 * listed);
   for (std::size_t i = 0; i < listed; ++i)
     edges.push_back({edges[i].to, edges[i].from, edges[i].weight});
 }

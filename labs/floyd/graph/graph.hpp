@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <filesystem>
 #include <vector>
 
@@ -22,7 +23,7 @@ struct Edge {
 
 struct Graph {
   std::vector<std::int64_t> numbers;  // What the file calls each vertex, in ascending order.
-  std::vector<Edge> edges;
+  std::deque<Edge> edges;             // A vector that grows can take three times its size.
 };
 
 std::vector<std::int64_t> count_from_one(int n);

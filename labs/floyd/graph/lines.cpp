@@ -13,10 +13,8 @@ namespace floyd {
 using io::table::excerpt;
 
 bool Lines::next(std::string_view comments) {
-  while (!rest_.empty()) {
-    const std::size_t end = std::min(rest_.find('\n'), rest_.size() - 1);
-    line_ = io::trim(rest_.substr(0, end + 1));
-    rest_.remove_prefix(end + 1);
+  while (const auto line = file_.next()) {
+    line_ = io::trim(*line);
     ++number_;
     if (line_.empty() || comments.find(line_.front()) != std::string_view::npos) continue;
     words_ = io::table::split_cells(line_, ' ');
@@ -89,8 +87,10 @@ void Lines::refuse_form(std::string_view form) const {
                      line_.empty() ? "the end of the file" : excerpt(line_)));
 }
 
-void Lines::refuse(std::string_view cause) const {
-  throw InputError(fmt::format("{}, line {}: {}", name_, std::max<std::size_t>(number_, 1), cause));
+std::string Lines::placed(std::string_view message) const {
+  return fmt::format("{}, line {}: {}", name_, std::max<std::size_t>(number_, 1), message);
 }
+
+void Lines::refuse(std::string_view cause) const { throw InputError(placed(cause)); }
 
 }  // namespace floyd

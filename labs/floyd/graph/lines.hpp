@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "floyd/graph/graph.hpp"
+#include "io/files.hpp"
 
 namespace floyd {
 
@@ -16,15 +17,16 @@ struct Header {
   std::int64_t edges = 0;
 };
 
-// Steps through a text, which has to outlive it. Every refusal names the file and the line.
+// Steps through a file. Every refusal names the file and the line.
 class Lines {
  public:
-  Lines(std::string file_name, std::string_view text) : name_(std::move(file_name)), rest_(text) {}
+  explicit Lines(const std::filesystem::path& path) : name_(path.string()), file_(path) {}
 
   // Moves to the next line that is not empty and starts with none of the letters in `comments`.
   // Returns false at the end.
   bool next(std::string_view comments);
 
+  std::string_view text() const { return line_; }
   std::size_t size() const { return words_.size(); }
   // In lower case. Empty past the end of the line.
   std::string keyword(std::size_t index) const;
@@ -37,6 +39,8 @@ class Lines {
   // For the end of the file.
   void require_edges(std::size_t found, const Header& header) const;
 
+  // The message after the file's name and the line's number.
+  std::string placed(std::string_view message) const;
   // `form` is what the line should look like.
   [[noreturn]] void refuse_form(std::string_view form) const;
   [[noreturn]] void refuse(std::string_view cause) const;
@@ -46,7 +50,7 @@ class Lines {
   float weight(std::size_t index) const;
 
   std::string name_;
-  std::string_view rest_;
+  io::LineReader file_;
   std::size_t number_ = 0;
   std::string_view line_;
   std::vector<std::string_view> words_;

@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include "floyd/graph/formats.hpp"
-#include "io/table/cells.hpp"
 
 namespace floyd {
 namespace {
@@ -14,11 +13,8 @@ struct Banner {
   bool symmetric;
 };
 
-bool is_banner(const Lines& lines) { return lines.keyword(0).ends_with("%matrixmarket"); }
-
-Banner read_banner(Lines& lines) {
-  lines.next("#");
-  if (!is_banner(lines) || lines.size() != 5 || lines.keyword(1) != "matrix")
+Banner read_banner(const Lines& lines) {
+  if (!begins_matrix_market(lines) || lines.size() != 5 || lines.keyword(1) != "matrix")
     lines.refuse_form("%%MatrixMarket matrix coordinate FIELD SYMMETRY");
   if (lines.keyword(2) != "coordinate")
     lines.refuse("only the coordinate form is read; in an array, 0 could be an edge or no edge");
@@ -33,15 +29,11 @@ Banner read_banner(Lines& lines) {
 
 }  // namespace
 
-// A banner under a title counts too. It is then refused, where an edge list would take the
-// size for an edge.
-bool looks_like_matrix_market(Lines lines) {
-  while (lines.next("#") && io::table::kind_of(lines.keyword(0)) != io::table::CellKind::kNumber)
-    if (is_banner(lines)) return true;
-  return false;
+bool begins_matrix_market(const Lines& lines) {
+  return lines.keyword(0).ends_with("%matrixmarket");
 }
 
-Listing read_matrix_market(Lines lines) {
+Listing read_matrix_market(Lines& lines) {
   const Banner banner = read_banner(lines);
   lines.next(kMatrixComments);
   if (lines.size() != 3) lines.refuse_form("ROWS COLUMNS ENTRIES");

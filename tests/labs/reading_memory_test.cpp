@@ -1,0 +1,76 @@
+// The memory that `run` takes to turn a large file into a problem.
+#include <doctest/doctest.h>
+#include <malloc.h>
+
+#include <fstream>
+
+#include "floyd/graph/graph.hpp"
+#include "io/files.hpp"
+#include "lab/lab.hpp"
+
+namespace warpbook {
+namespace {
+
+constexpr std::size_t kRows =
+    (1 << 20) + 1;  // Just past a doubling, where a vector would do worst.
+
+std::size_t status_bytes(std::string_view field) {
+  const std::string status = io::read_file("/proc/self/status");
+  return std::stoul(status.substr(status.find(field) + field.size())) * 1024;
+}
+
+// By how much the resident memory rises at its peak.
+std::size_t peak_bytes_of(const std::function<void()>& work) {
+  malloc_trim(0);
+  std::ofstream("/proc/self/clear_refs") << 5;  // Resets the peak.
+  const std::size_t before = status_bytes("VmRSS:");
+  work();
+  return status_bytes("VmHWM:") - before;
+}
+
+void write_rows(const std::string& path, std::string_view top, std::string_view row,
+                std::size_t rows) {
+  std::ofstream file(path);
+  file << top;
+  for (std::size_t i = 0; i < rows; ++i) file << row;
+}
+
+void check_reading(std::size_t values, const std::function<void()>& read) {
+  const std::size_t data = 4 * values;
+  const std::size_t peak = peak_bytes_of(read);
+  CHECK(peak > data / 2);
+  CHECK(peak < 3 * data);
+}
+
+void check_posing(const char* lab, const std::string& path, std::size_t values) {
+  INFO(std::string(lab));
+  const lab::Request request{.arguments = {{{"--input", {path}}}}, .note = [](const auto&) {}};
+  check_reading(values, [&] { lab::find_lab(lab::all_labs(), lab).pose(request); });
+}
+
+TEST_CASE("a million rows take under three times the memory of their values") {
+  const io::ScratchFolder folder;
+  const std::string path = folder / "table";
+  write_rows(path, "value\r", "1234567\r", kRows);
+  for (const char* lab : {"reduce", "sort", "kmeans", "distances"}) check_posing(lab, path, kRows);
+
+  write_rows(path, "", "\"a long label, left out\",1,2,3,4,5,6,7,8\n", kRows);
+  for (const char* lab : {"kmeans", "sic"}) check_posing(lab, path, 8 * kRows);
+
+  io::write_table<int>(folder / "table.npy", std::vector<int>(kRows), 1);
+  check_posing("sort", folder / "table.npy", kRows);
+}
+
+TEST_CASE("a million edges take under three times the memory of their values") {
+  const io::ScratchFolder folder;
+  const std::string path = folder / "graph";
+  for (const auto& [top, edge] :
+       {std::pair{"", "100 200 12.5\n"}, {"p sp 200 1048577\n", "a 100 200 12.5\n"}}) {
+    INFO(std::string(edge));
+    write_rows(path, top, edge, kRows);
+    check_reading(3 * kRows, [&] { floyd::read_graph(path, {}); });
+  }
+}
+
+}  // namespace
+}  // namespace warpbook
