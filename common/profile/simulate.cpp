@@ -72,7 +72,8 @@ void name_lines(sim::Record& record, const toolchain::Program& program,
                 const std::vector<sim::SourceLine>& host_lines) {
   const auto name = [&](sim::SourceLine& where) {
     if (where.file == sim::kHostStackFile)
-      where = where.line > 0 ? host_lines.at(where.line - 1) : sim::SourceLine{};
+      where = where.line > 0 && where.line <= std::ssize(host_lines) ? host_lines[where.line - 1]
+                                                                     : sim::SourceLine{};
     if (program.sandbox && where.file != program.source) where = {};
   };
   const auto name_sites = [&](sim::Finding& finding) {

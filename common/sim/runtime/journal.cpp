@@ -56,9 +56,11 @@ bool read(std::string_view& bytes, T& value) {
   } else if constexpr (List<T>) {
     std::size_t size = 0;
     if (!read(bytes, size) || size > bytes.size()) return false;
-    value.resize(size);
-    for (auto& element : value)
-      if (!read(bytes, element)) return false;
+    // One at a time: a false size would otherwise cost hundreds of bytes for each that is there.
+    for (; size > 0; --size) {
+      value.push_back({});
+      if (!read(bytes, value.back())) return false;
+    }
     return true;
   } else if constexpr (std::same_as<T, std::optional<Finding>>) {
     char present = 0;
