@@ -42,6 +42,7 @@ driver_tests = {
   ),
   'edition': files('edition/release_test.cpp', 'edition/update_test.cpp'),
   'hardware-counts': files('bench/agreement_test.cpp'),
+  'own-files': files('cli/run_test.cpp', 'draw/figures_test.cpp', 'lab/demand_test.cpp'),
   'pages': files('report/pages_test.cpp'),
   'stepper': files('report/page_test.cpp'),
 }

@@ -29,6 +29,9 @@ int main(int argc, char** argv) {
   } catch (const warpbook::InputError& error) {
     fmt::print(stderr, "warpbook: {}\n", error.what());
     return kBadUsage;
+  } catch (const std::bad_alloc&) {
+    fmt::print(stderr, "warpbook: this job needs more memory than the machine will give\n");
+    return kFault;
   } catch (const std::exception& error) {
     fmt::print(stderr, "warpbook: {}\n", error.what());
     return kFault;

@@ -8,6 +8,7 @@
 #include "io/errors.hpp"
 #include "io/files.hpp"
 #include "io/image/formats.hpp"
+#include "io/memory.hpp"
 
 namespace warpbook::io {
 namespace {
@@ -35,6 +36,7 @@ void image::require_size(std::uint64_t width, std::uint64_t height, int channels
     throw InputError(fmt::format("it is {} by {}, and the limits are {} a side and {} samples",
                                  width, height, kMaxImageSide, kMaxImageSamples));
   if (width == 0 || height == 0) throw InputError("it has no pixels");
+  require_memory(width * height * channels, "it");
 }
 
 bool is_image(std::string_view bytes) { return is_png(bytes) || is_pnm(bytes); }

@@ -13,6 +13,7 @@
 #include "harness/arrays.hpp"
 #include "io/options.hpp"
 #include "lab/benchmark.hpp"
+#include "lab/demand.hpp"
 #include "lab/goal.hpp"
 #include "lab/random.hpp"
 
@@ -48,6 +49,9 @@ struct Request {
   io::Arguments arguments;
   std::uint64_t seed = 0;
   std::function<void(const std::string&)> note;  // Tells the user something, on standard error.
+  int stage = 0;
+  // `pose` calls this once it knows the problem's size, before it makes anything that large.
+  std::function<void(const Demand&)> admit = [](const Demand&) {};
 };
 
 // Where an answer is first wrong, with the expected and the actual value. Empty if it is right.
@@ -75,6 +79,10 @@ struct Lab {
   std::function<Result(const Request&, const Arrays& problem, const Arrays& answer)> summarize;
   // Called only for a right answer.
   std::function<void(const std::string& path, const Arrays& problem, const Arrays& answer)> save;
+  // For a lab with the option --draw: the text of an SVG file that shows a right answer.
+  std::function<std::string(const Request&, const Arrays& problem, const Arrays& answer)> draw;
+  // Optional: another problem, if any, to be solved too and given to `draw` in the first one's place.
+  std::function<std::optional<Arrays>(const Request&, const Arrays& problem)> pose_drawing;
   // Optional: answers a request that needs no stage, or returns nothing.
   std::function<std::optional<Result>(const Request&)> answer_on_host;
 

@@ -2,6 +2,7 @@ lab_dep = declare_dependency(
   link_with: static_library(
     'lab',
     'check.cpp',
+    'demand.cpp',
     'goal.cpp',
     'lab.cpp',
     'progress.cpp',
@@ -10,6 +11,7 @@ lab_dep = declare_dependency(
     'stage_profile.cpp',
     'starter.cpp',
     'verdict.cpp',
+    draw_sources,
     dependencies: [simulate_dep, gpu_dep],
     override_options: glue_options,
   ),

@@ -52,14 +52,20 @@ GpuSearch judge(const Gpu& gpu, int driver_version) {
 }
 
 // The driver's library is loaded by name, so that Warpbook starts on a machine without it.
+void* driver_library() {
+  static void* const library = dlopen("libcuda.so.1", RTLD_NOW);
+  return library;
+}
+
+template <class... Parameters>
+CUresult call(const char* name, Parameters... arguments) {
+  return reinterpret_cast<CUresult (*)(Parameters...)>(dlsym(driver_library(), name))(arguments...);
+}
+
 GpuSearch search() {
-  void* const driver = dlopen("libcuda.so.1", RTLD_NOW);
-  if (driver == nullptr)
+  if (driver_library() == nullptr)
     return {.why_none = "no NVIDIA driver is installed",
             .remedy = "use a machine with an NVIDIA card of compute capability 7.5 or later."};
-  const auto call = [driver]<class... Parameters>(const char* name, Parameters... arguments) {
-    return reinterpret_cast<CUresult (*)(Parameters...)>(dlsym(driver, name))(arguments...);
-  };
 
   CUdevice device = 0;
   CUresult status = call("cuInit", 0U);
@@ -89,6 +95,20 @@ GpuSearch search() {
 const GpuSearch& find_gpu() {
   static const GpuSearch found = search();
   return found;
+}
+
+std::size_t free_bytes_on_gpu() {
+  CUdevice device = 0;
+  CUcontext context = nullptr;
+  call("cuDeviceGet", &device, 0);
+  if (call("cuDevicePrimaryCtxRetain", &context, device) != CUDA_SUCCESS) return 0;
+  std::size_t free_bytes = 0;
+  std::size_t total_bytes = 0;
+  call("cuCtxSetCurrent", context);
+  call("cuMemGetInfo_v2", &free_bytes, &total_bytes);
+  // A cluster's card may allow only one context, and the stage needs it.
+  call("cuDevicePrimaryCtxRelease_v2", device);
+  return free_bytes;
 }
 
 toolchain::Recipe for_gpu(toolchain::Recipe recipe, const Gpu& gpu) {

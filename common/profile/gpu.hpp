@@ -1,6 +1,7 @@
 // Finds out whether this machine has a GPU that the toolkit's programs can run on.
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 
@@ -22,6 +23,10 @@ struct GpuSearch {
 
 // Looks once, at the first device that CUDA_VISIBLE_DEVICES leaves.
 const GpuSearch& find_gpu();
+
+// Of the GPU that find_gpu found, or 0 if the driver will not say. Asking makes a context, which is
+// too slow for every command to do.
+std::size_t free_bytes_on_gpu();
 
 toolchain::Recipe for_gpu(toolchain::Recipe recipe, const Gpu& gpu);
 

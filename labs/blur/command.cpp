@@ -5,8 +5,17 @@
 #include "io/image.hpp"
 
 namespace blur {
+namespace {
 
 namespace io = warpbook::io;
+
+lab::Demand demand(int stage, double samples, int radius) {
+  constexpr std::array kPerTap{0.3, 0.2, 0.2, 0.08, 0.015};
+  const int side = 2 * radius + 1;
+  return {2 * samples, 2 * samples, samples * side * side * kPerTap[stage], "use a smaller image"};
+}
+
+}  // namespace
 
 std::vector<io::Option> options() {
   return {{"--input", "FILE", "A PNG, PGM or PPM image (default: a test card of rings)"},
@@ -26,6 +35,7 @@ Arrays pose(const lab::Request& request) {
   }
   if (const auto output = request.arguments.text("--output"))
     io::require_image_name(*output, unpack(problem).channels);
+  request.admit(demand(request.stage, samples_in(problem), radius));
   return problem;
 }
 

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "distances/parts.hpp"
+#include "draw/figures.hpp"
 #include "io/errors.hpp"
 #include "io/files.hpp"
 #include "io/table.hpp"
@@ -40,12 +41,13 @@ Setup read_vectors(const std::string& path, const lab::Request& request) {
   return {.d = static_cast<int>(table.columns), .vectors = std::move(table.values)};
 }
 
-Setup draw_vectors(const lab::Request& request) {
-  const auto n = request.arguments.integer("--vectors", 1, kMaxVectors).value_or(kDefaultVectors);
-  const int d = static_cast<int>(
-      request.arguments.integer("--dimensions", 1, kMaxDimensions).value_or(kDefaultDimensions));
-  lab::Random random(request.seed);
-  return {.d = d, .vectors = draw_bytes(random, n, d)};
+// Of the random vectors, each of which is a query too.
+Shape chosen_shape(const io::Arguments& arguments) {
+  const int n =
+      static_cast<int>(arguments.integer("--vectors", 1, kMaxVectors).value_or(kDefaultVectors));
+  return {n, n,
+          static_cast<int>(
+              arguments.integer("--dimensions", 1, kMaxDimensions).value_or(kDefaultDimensions))};
 }
 
 std::vector<int> read_queries(const std::string& path, const lab::Request& request, int d) {
@@ -66,6 +68,14 @@ std::uint64_t chosen_budget(const io::Arguments& arguments, Shape shape) {
         "a budget of {} MB cannot hold the input and one row of distances; use --budget {} or more",
         megabytes, needed));
   return megabytes * kMegabyte;
+}
+
+lab::Demand demand(int stage, Shape shape, std::uint64_t budget) {
+  constexpr std::array kPerTerm{0.2, 1.6, 0.6, 0.1, 0.02};
+  const double input = 1.0 * sizeof(int) * (shape.m + shape.n) * shape.d;
+  const double band = 1.0 * sizeof(unsigned) * shape.n * band_rows_within(shape, budget);
+  return {input, input + band, kPerTerm[stage] * shape.m * shape.n * (shape.d + 4),
+          "use fewer vectors, or for memory a lower --budget"};
 }
 
 // A matrix that is too large for an answer waits in a file until it has been found right.
@@ -100,6 +110,7 @@ std::vector<io::Option> options() {
       {"--input", "FILE", "A table of integers with a vector in each row (default: random bytes)"},
       {"--queries", "FILE", "A table of queries, read like --input (default: every vector)"},
       {"--output", "FILE", "Write the matrix, a row a query, as CSV or .npy"},
+      {"--draw", "FILE.svg", "Draw the matrix"},
       {"--vectors", "N", fmt::format("How many random vectors (default {})", kDefaultVectors)},
       {"--dimensions", "D", fmt::format("How wide they are (default {})", kDefaultDimensions)},
       {"--budget", "MB",
@@ -112,10 +123,17 @@ std::vector<io::Option> options() {
 Arrays pose(const lab::Request& request) {
   const auto input = request.arguments.text("--input");
   const auto queries = request.arguments.text("--queries");
-  Setup setup = input ? read_vectors(*input, request) : draw_vectors(request);
-  setup.queries = queries ? read_queries(*queries, request, setup.d) : setup.vectors;
-  const Shape shape = setup.shape();
+  Setup setup = input ? read_vectors(*input, request) : Setup{};
+  Shape shape = input ? setup.shape() : chosen_shape(request.arguments);
+  setup.d = shape.d;
+  if (queries) setup.queries = read_queries(*queries, request, setup.d);
+  shape.m = queries ? setup.shape().m : shape.n;
   setup.budget = chosen_budget(request.arguments, shape);
+  request.admit(demand(request.stage, shape, setup.budget));
+
+  lab::Random random(request.seed);
+  if (!input) setup.vectors = draw_bytes(random, shape.n, shape.d);
+  if (!queries) setup.queries = setup.vectors;
   if (const auto pair = pair_too_far_apart(setup))
     throw InputError(fmt::format(
         "the squared distance from query {} to vector {}, counting from 1, does not fit 32 bits; "
@@ -142,6 +160,22 @@ void save(const std::string& path, const Arrays& problem_arrays, const Arrays& a
   io::write_table_in_bands<unsigned>(path, problem.m, problem.n, [&](const auto& append) {
     copy_spilled_rows(spill_file(problem_arrays), problem, append);
   });
+}
+
+std::string draw_matrix(const lab::Request& request, const Arrays& problem_arrays,
+                        const Arrays& answer) {
+  const Problem problem = unpack(problem_arrays);
+  const std::span<const unsigned> kept = answer.get<unsigned>("matrix");
+  // Of a large matrix the answer has only digests, so the few entries shown are computed again.
+  const auto at = [&](std::size_t query, std::size_t vector) -> double {
+    return kept.empty() ? squared_distance(problem, query, vector)
+                        : kept[query * problem.n + vector];
+  };
+  return warpbook::draw::heat_map(
+      {"Squared distances in " + request.arguments.text("--input").value_or("random vectors"),
+       "vector", "query"},
+      {static_cast<std::size_t>(problem.m), static_cast<std::size_t>(problem.n), at,
+       [](std::size_t i) { return std::to_string(i + 1); }});
 }
 
 }  // namespace distances

@@ -16,6 +16,7 @@ lab::Lab describe() {
       .pose = pose,
       .summarize = summarize,
       .save = save,
+      .draw = draw_matrix,
       .benchmarks = benchmarks(),
   };
 }

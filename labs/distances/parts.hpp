@@ -13,6 +13,7 @@ namespace distances {
 namespace lab = warpbook::lab;
 
 // reference.cpp
+unsigned squared_distance(const Problem& problem, std::size_t query, std::size_t vector);
 Arrays reference(const Arrays& problem);
 
 // checker.cpp
@@ -41,6 +42,7 @@ std::vector<warpbook::io::Option> options();
 Arrays pose(const lab::Request& request);
 lab::Result summarize(const lab::Request& request, const Arrays& problem, const Arrays& answer);
 void save(const std::string& path, const Arrays& problem, const Arrays& answer);
+std::string draw_matrix(const lab::Request& request, const Arrays& problem, const Arrays& answer);
 
 // benchmarks.cpp
 std::vector<lab::Benchmark> benchmarks();

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "draw/figures.hpp"
 #include "floyd/parts.hpp"
 #include "io/errors.hpp"
 #include "io/table.hpp"
@@ -68,6 +69,23 @@ void add_path(const lab::Request& request, const Problem& problem, const Answer&
   result.push_back({"path", path});
 }
 
+lab::Demand demand(int stage, double n) {
+  constexpr std::array kPerRelaxation{1.5, 1.5, 0.9, 0.5, 0.4};
+  const double matrix = n * n * sizeof(float);
+  // Stage 4 keeps each pivot's row and column as they were in its round.
+  return {3 * matrix, (stage < 4 ? 2 : 4.5) * matrix, n * n * n * kPerRelaxation[stage],
+          "use a smaller graph"};
+}
+
+Answer distances_for(const Problem& problem, const Arrays& answer_arrays, std::string_view option) {
+  const Answer answer = unpack_answer(problem, answer_arrays);
+  if (!answer.solved)
+    throw InputError(fmt::format(
+        "with a negative cycle there are no distances to write; leave out {} to see the cycle",
+        option));
+  return answer;
+}
+
 }  // namespace
 
 std::vector<io::Option> options() {
@@ -77,6 +95,7 @@ std::vector<io::Option> options() {
                    "from --seed)",
                    kDefaultShape.n)},
       {"--output", "FILE", "Write the distances, a row for each source, as CSV or .npy"},
+      {"--draw", "FILE.svg", "Draw the distances"},
       {"--path", "A B", "Print a shortest path from vertex A to vertex B", 2},
       {"--undirected", "", "Let every edge of the file lead both ways"},
   };
@@ -91,6 +110,7 @@ Arrays pose(const lab::Request& request) {
       input ? read_graph(*input, {.arguments = request.arguments, .note = request.note})
             : draw(random, kDefaultShape);
   path_ends(request.arguments, graph.numbers);  // Refused now, and not after the long part.
+  request.admit(demand(request.stage, graph.numbers.size()));
   return pack(graph);
 }
 
@@ -114,15 +134,24 @@ lab::Result summarize(const lab::Request& request, const Arrays& problem_arrays,
   return result;
 }
 
-void save(const std::string& path, const Arrays& problem_arrays, const Arrays& answer_arrays) {
+void save(const std::string& path, const Arrays& problem_arrays, const Arrays& answer) {
   const Problem problem = unpack(problem_arrays);
-  const Answer answer = unpack_answer(problem, answer_arrays);
-  if (!answer.solved)
-    throw InputError(fmt::format(
-        "with a negative cycle there are no distances to write to {}; leave out --output to see "
-        "the cycle",
-        path));
-  io::write_table(path, answer.distances, problem.n);
+  io::write_table(path, distances_for(problem, answer, "--output").distances, problem.n);
+}
+
+std::string draw_matrix(const lab::Request& request, const Arrays& problem_arrays,
+                        const Arrays& answer) {
+  const Problem problem = unpack(problem_arrays);
+  const std::span<const float> distances = distances_for(problem, answer, "--draw").distances;
+  const std::size_t n = problem.n;
+  return warpbook::draw::heat_map(
+      {"Shortest distances in " + request.arguments.text("--input").value_or("a random graph"),
+       "to vertex", "from vertex"},
+      {.rows = n,
+       .columns = n,
+       .at = [&](std::size_t from, std::size_t to) { return distances[from * n + to]; },
+       .name_of = [&](std::size_t i) { return std::to_string(problem.numbers[i]); },
+       .infinity = "no path"});
 }
 
 }  // namespace floyd

@@ -6,6 +6,7 @@
 #include <limits>
 #include <numeric>
 
+#include "draw/figures.hpp"
 #include "io/errors.hpp"
 #include "io/table.hpp"
 #include "kmeans/parts.hpp"
@@ -81,12 +82,25 @@ std::vector<float> read_centres(const std::string& path, const lab::Request& req
   return std::move(table.values);
 }
 
+lab::Demand demand(int stage, double n, double d, double k, int max_iterations) {
+  constexpr int kTypicalIterations = 20;
+  constexpr std::array kPerTerm{0.3, 0.3, 0.25, 0.25, 0.1};
+  // Stages 0 and 1 keep a distance and a place for each point and centre, and 2 and 3 transpose.
+  const double points = n * d * sizeof(float);
+  const double data = points + n * sizeof(int);
+  const double extra = stage < 2 ? n * k * (sizeof(double) + sizeof(int)) : stage < 4 ? points : 0;
+  return {data, data + extra,
+          n * (d + 2) * (k + 2) * kPerTerm[stage] * std::min(max_iterations, kTypicalIterations),
+          "use fewer points or --clusters"};
+}
+
 }  // namespace
 
 std::vector<io::Option> options() {
   std::vector<io::Option> all{
       {"--input", "FILE", "A table with a point in each row (default: the line of 10,000 points)"},
       {"--output", "FILE", "Write each point's label, one a line"},
+      {"--draw", "FILE.svg", "Draw the clusters"},
       {"--clusters", "K", fmt::format("How many clusters (default {})", kDefaultClusters)},
       {"--init", "FILE", "A table of starting centres (default: k-means++ from --seed)"},
       {"--tolerance", "T", "Stop once no coordinate of a centre moves this far (default 0)"},
@@ -118,6 +132,7 @@ Arrays pose(const lab::Request& request) {
     throw InputError(fmt::format("--clusters is {}, but {} has {} centres", k, *init, given));
   if (k > n)
     throw InputError(fmt::format("cannot make {} clusters of {} points; lower --clusters", k, n));
+  request.admit(demand(request.stage, n, setup.d, k, setup.max_iterations));
   if (k != given)
     setup.centres = seed_centres(setup, static_cast<int>(k), lab::Random(request.seed));
   return pack(std::move(setup));
@@ -145,6 +160,16 @@ lab::Result summarize(const lab::Request& /*request*/, const Arrays& problem_arr
 
 void save(const std::string& path, const Arrays& /*problem*/, const Arrays& answer) {
   io::write_table(path, answer.get<int>("labels"), 1);
+}
+
+std::string draw_clusters(const lab::Request& request, const Arrays& problem_arrays,
+                          const Arrays& answer_arrays) {
+  const Problem problem = unpack(problem_arrays);
+  const Answer answer = unpack_answer(problem, answer_arrays);
+  return warpbook::draw::scatter_plot(
+      "Clusters of " + request.arguments.text("--input").value_or("the line"),
+      {static_cast<std::size_t>(problem.d), problem_arrays.get<float>("points"), answer.labels,
+       answer.centres});
 }
 
 }  // namespace kmeans

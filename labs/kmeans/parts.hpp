@@ -40,6 +40,7 @@ std::vector<warpbook::io::Option> options();
 Arrays pose(const lab::Request& request);
 lab::Result summarize(const lab::Request& request, const Arrays& problem, const Arrays& answer);
 void save(const std::string& path, const Arrays& problem, const Arrays& answer);
+std::string draw_clusters(const lab::Request& request, const Arrays& problem, const Arrays& answer);
 
 // benchmarks.cpp
 std::vector<lab::Benchmark> benchmarks();

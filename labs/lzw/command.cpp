@@ -19,12 +19,26 @@ bool names_tiff(const std::filesystem::path& path) {
   return strcasecmp(ending.c_str(), ".tif") == 0 || strcasecmp(ending.c_str(), ".tiff") == 0;
 }
 
+void require_within_limit(std::uintmax_t bytes) {
+  if (bytes > kMaxBytes)
+    throw InputError(
+        fmt::format("the input has {} bytes, and lzw takes at most {}", bytes, kMaxBytes));
+}
+
+lab::Demand demand(int stage, const Problem& problem) {
+  constexpr double kPerByteAlone = 80;
+  constexpr double kLanes = 32;
+  // In stages 1 to 3 a lane has a strip, so a warp's instruction serves several.
+  const double sharing =
+      stage == 0 || stage == 4 ? 1 : std::clamp<double>(problem.strips, 1, kLanes);
+  const double data = problem.size + problem.strips * max_compressed_bytes(problem.strip_bytes);
+  return {data, data, kPerByteAlone * problem.size / sharing};
+}
+
 // A strip is a whole number of rows, and at least one.
 Arrays cut_into_strips(const lab::Request& request, std::vector<std::uint8_t> bytes,
                        std::size_t row_bytes = 1) {
-  if (bytes.size() > kMaxBytes)
-    throw InputError(
-        fmt::format("the input has {} bytes, and lzw takes at most {}", bytes.size(), kMaxBytes));
+  require_within_limit(bytes.size());
   const std::size_t rows = bytes.size() / row_bytes;
   const std::size_t least = std::max<std::size_t>(strips_for(rows, kMaxStrips), 1) * row_bytes;
   const auto asked = request.arguments.integer("--strip-bytes", 1, kMaxBytes);
@@ -32,7 +46,9 @@ Arrays cut_into_strips(const lab::Request& request, std::vector<std::uint8_t> by
   if (asked && std::max(wanted, row_bytes) < least)
     throw InputError(fmt::format("that makes more than {} strips; raise --strip-bytes to {}",
                                  kMaxStrips, least));
-  return pack(std::move(bytes), std::max(wanted / row_bytes * row_bytes, least));
+  Arrays problem = pack(std::move(bytes), std::max(wanted / row_bytes * row_bytes, least));
+  request.admit(demand(request.stage, unpack(problem)));
+  return problem;
 }
 
 Arrays pose_image(const lab::Request& request, const std::string& path) {
@@ -68,6 +84,9 @@ Arrays pose(const lab::Request& request) {
     lab::Random random(request.seed);
     return cut_into_strips(request, make_prose(random, kDefaultBytes));
   }
+  std::error_code no_size;
+  if (const auto size = std::filesystem::file_size(*input, no_size); !no_size)
+    require_within_limit(size);
   const std::string file = io::read_file(*input);
   if (io::is_image(file)) {
     if (!output) return pose_image(request, *input);

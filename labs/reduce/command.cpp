@@ -26,6 +26,11 @@ std::vector<int> read_values(const std::string& path, const lab::Request& reques
   return std::move(table.values);
 }
 
+lab::Demand demand(int stage, double count) {
+  constexpr std::array kPerValue{0.5, 2.5, 1.6, 2.1, 0.2};
+  return {count * sizeof(int), count * sizeof(int), count * kPerValue[stage]};
+}
+
 }  // namespace
 
 std::vector<io::Option> options() {
@@ -43,9 +48,11 @@ Arrays pose(const lab::Request& request) {
   const auto count = request.arguments.integer("--count", 0, kMaxValues);
   if (input && count)
     throw InputError("--count makes its own values, and does not go with --input");
-  if (input) return pack(read_values(*input, request));
-  std::vector<int> values(count.value_or(kDefaultCount));
-  std::iota(values.begin(), values.end(), 1);
+  std::vector<int> values = input ? read_values(*input, request) : std::vector<int>();
+  const std::size_t size = input ? values.size() : count.value_or(kDefaultCount);
+  request.admit(demand(request.stage, size));
+  values.resize(size);
+  if (!input) std::iota(values.begin(), values.end(), 1);
   return pack(std::move(values));
 }
 

@@ -66,8 +66,9 @@ Setup simulated_setup(const lab::Request& request) {
   if (arguments.has("--sent")) throw InputError("--sent goes with --input");
   const auto symbols = arguments.integer("--symbols", 0, kMaxSymbols).value_or(kDefaultSymbols);
   lab::Random random(request.seed);
-  return transmit(random, {chosen_powers(request, std::nullopt), chosen_snr(arguments)},
-                  static_cast<int>(symbols));
+  const Channel channel{chosen_powers(request, std::nullopt), chosen_snr(arguments)};
+  request.admit(demand(request.stage, channel.powers.size(), symbols));
+  return transmit(random, channel, static_cast<int>(symbols));
 }
 
 Setup recorded_setup(const std::string& path, const lab::Request& request) {
@@ -77,23 +78,35 @@ Setup recorded_setup(const std::string& path, const lab::Request& request) {
           fmt::format("{} is for the simulated channel, and does not go with --input", option));
   Recording recording = read_recording(path, request);
   recording.setup.powers = chosen_powers(request, recording.users);
+  request.admit(demand(request.stage, recording.users,
+                       recording.setup.gains.size() / recording.users / kAxes));
   return std::move(recording.setup);
 }
 
-std::vector<double> error_rates(const Problem& problem, std::span<const std::uint8_t> sent,
-                                const Bits& bits) {
-  const int length = problem.row_length();
+}  // namespace
+
+lab::Demand demand(int stage, double users, double symbols) {
+  const double chains = users * symbols * kAxes;
+  const double signals = 2 * chains * sizeof(float);
+  // Stage 0 launches for each user of each symbol, and keeps only that on the device.
+  return {signals + chains, stage == 0 ? 0 : signals, chains * users * (stage == 0 ? 4 : 0.3),
+          "use fewer symbols"};
+}
+
+std::vector<double> error_rates(const Arrays& problem_arrays, const Arrays& answer, int first,
+                                int length) {
+  const Problem problem = unpack(problem_arrays);
+  const auto sent = problem_arrays.get<std::uint8_t>("sent");
+  const Bits bits = unpack_answer(problem, answer);
   std::vector<double> rates;
   for (int user = 0; user < problem.users; ++user) {
     double errors = 0;
-    for (int chain = 0; chain < length; ++chain)
-      errors += bits.at(user, chain) != sent[user * length + chain];
+    for (int chain = first; chain < first + length; ++chain)
+      errors += bits.at(user, chain) != sent[user * problem.row_length() + chain];
     rates.push_back(errors / std::max(length, 1));
   }
   return rates;
 }
-
-}  // namespace
 
 std::vector<io::Option> options() {
   std::vector<io::Option> all{
@@ -101,6 +114,7 @@ std::vector<io::Option> options() {
        "A table with a row a symbol and, for each user, weakest first: received I, received Q, "
        "gain I, gain Q (default: random bits through a simulated channel)"},
       {"--output", "FILE", "Write the decided bits: a row a symbol, with I and Q for each user"},
+      {"--draw", "FILE.svg", "Draw the error rates: against SNR, or with --input for each user"},
       {"--sent", "FILE", "The bits behind --input, laid out like --output, for the error rates"},
       {"--symbols", "N", fmt::format("How many to simulate (default {})", kDefaultSymbols)},
       {"--snr", "DB", "Total power over the noise on an axis, in decibels (default: none)"},
@@ -123,8 +137,7 @@ lab::Result summarize(const lab::Request& request, const Arrays& problem_arrays,
                      {"symbols", std::int64_t{problem.symbols}}};
   if (problem_arrays.has("sent"))
     result.push_back(
-        {"bit_error_rates", error_rates(problem, problem_arrays.get<std::uint8_t>("sent"),
-                                        unpack_answer(problem, answer))});
+        {"bit_error_rates", error_rates(problem_arrays, answer, 0, problem.row_length())});
   const std::optional<double> snr = chosen_snr(request.arguments);
   if (snr && !request.arguments.has("--powers"))
     result.push_back({"predicted_error_rates", predicted_error_rates(problem.users, *snr)});

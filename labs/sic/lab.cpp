@@ -16,6 +16,8 @@ lab::Lab describe() {
       .pose = pose,
       .summarize = summarize,
       .save = save,
+      .draw = draw_rates,
+      .pose_drawing = pose_drawing,
       .benchmarks = benchmarks(),
   };
 }

@@ -6,6 +6,7 @@ sources = files(
   'channel.cpp',
   'checker.cpp',
   'command.cpp',
+  'drawing.cpp',
   'goals.cpp',
   'lab.cpp',
   'quantiser.cpp',

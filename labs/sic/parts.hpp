@@ -52,6 +52,13 @@ std::vector<lab::Bound> floors();
 std::vector<warpbook::io::Option> options();
 Arrays pose(const lab::Request& request);
 lab::Result summarize(const lab::Request& request, const Arrays& problem, const Arrays& answer);
+lab::Demand demand(int stage, double users, double symbols);
+// Each user's, over `length` chains of its row from `first` on. The problem says what was sent.
+std::vector<double> error_rates(const Arrays& problem, const Arrays& answer, int first, int length);
+
+// drawing.cpp
+std::optional<Arrays> pose_drawing(const lab::Request& request, const Arrays& problem);
+std::string draw_rates(const lab::Request& request, const Arrays& problem, const Arrays& answer);
 
 // tables.cpp
 struct Recording {

@@ -8,6 +8,7 @@
 
 #include "harness/sampling.hpp"
 #include "io/errors.hpp"
+#include "io/memory.hpp"
 #include "io/table.hpp"
 #include "sort/parts.hpp"
 
@@ -47,11 +48,26 @@ std::vector<int> read_keys(const std::string& path, const lab::Request& request)
   return std::move(table.values);
 }
 
-Arrays chosen_keys(const lab::Request& request, int default_count) {
-  if (const auto input = request.arguments.text("--input")) return pack(read_keys(*input, request));
+lab::Demand demand(int stage, double n) {
+  const double levels = std::log2(n + 1);
+  const std::array per_key{0.4 * n, 0.15 * levels * levels, 1.2 * levels, 12.0, 12.0};
+  const double bytes = n * sizeof(int);
+  return {2 * bytes, stage < 2 ? bytes : 2 * bytes, n * per_key[stage]};
+}
+
+// `admit` is told the number of keys before any are made.
+Arrays chosen_keys(const lab::Request& request, int default_count,
+                   const std::function<void(std::size_t)>& admit) {
+  if (const auto input = request.arguments.text("--input")) {
+    std::vector<int> keys = read_keys(*input, request);
+    admit(keys.size());
+    return pack(std::move(keys));
+  }
   lab::Random random(request.seed);
   const auto count = request.arguments.integer("--keys", 0, kMaxKeys).value_or(default_count);
-  return pack(draw_keys(random, count, chosen_pattern(request.arguments)));
+  const Pattern pattern = chosen_pattern(request.arguments);
+  admit(count);
+  return pack(draw_keys(random, count, pattern));
 }
 
 double checked_seconds(const SerialSort& serial, const Arrays& problem) {
@@ -80,7 +96,10 @@ std::vector<io::Option> options() {
   return all;
 }
 
-Arrays pose(const lab::Request& request) { return chosen_keys(request, kDefaultKeys); }
+Arrays pose(const lab::Request& request) {
+  return chosen_keys(request, kDefaultKeys,
+                     [&](std::size_t n) { request.admit(demand(request.stage, n)); });
+}
 
 lab::Result summarize(const lab::Request& /*request*/, const Arrays& problem,
                       const Arrays& answer) {
@@ -95,7 +114,9 @@ std::optional<lab::Result> profile_serial_sorts(const lab::Request& request) {
   if (!request.arguments.has("--serial-profile")) return std::nullopt;
   if (request.arguments.has("--output"))
     throw InputError("--serial-profile prints times and writes no keys; leave out --output");
-  const Arrays problem = chosen_keys(request, kDefaultProfiledKeys);
+  const Arrays problem = chosen_keys(request, kDefaultProfiledKeys, [](std::size_t n) {
+    io::require_memory(2 * n * sizeof(int), "--serial-profile");
+  });
   const std::size_t count = unpack(problem).size();
 
   const auto sorts = serial_sorts();

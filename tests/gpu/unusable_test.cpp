@@ -54,6 +54,12 @@ TEST_CASE("a driver that does not start is quoted, and the simulator is used") {
   check_falls_back({.init_status = CUDA_ERROR_STUB_LIBRARY}, "(error 34)", "nvidia-smi");
 }
 
+TEST_CASE("a job past the card's free memory is refused") {
+  pretend({});
+  check_refused({"run", "reduce", "v0", "--count", "536870912"},
+                {"2.0 GiB of free device memory, and the Mock GPU has 1.0 GiB"});
+}
+
 TEST_CASE("check and diff fall back too, and bench refuses") {
   pretend({.architecture = 61});
   check_ends({"check", "reduce", "v0"}, 0, {"using the simulator", "passed"});
