@@ -19,6 +19,7 @@ subdir('sim')
 subdir('gpu')
 subdir('labs')
 subdir('grade')
+subdir('fuzz')
 subdir('handouts')
 
 driver_tests = {
