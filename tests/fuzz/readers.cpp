@@ -64,6 +64,7 @@ void graph(std::string_view bytes) {
 }
 
 void image(std::string_view bytes) {
+  if (bytes.starts_with("\x89PNG")) throw InputError("PNG is for libpng, which is not fuzzed here");
   const io::Image image = io::read_image(scratch_file("image", bytes), [](const auto&) {});
   require_sound(std::ssize(image.samples) ==
                 std::int64_t{image.width} * image.height * image.channels);
