@@ -26,7 +26,7 @@ std::optional<fs::path> stranger_among(const std::vector<fs::path>& inputs,
   const fs::path& root = toolchain::installation().root;
   const fs::path source = fs::weakly_canonical(recipe.source);
   for (const fs::path& input : inputs) {
-    const fs::path file = fs::weakly_canonical(input);
+    fs::path file = fs::weakly_canonical(input);
     const auto lies_in = [&](const fs::path& place) {
       return io::lies_in(file, fs::weakly_canonical(place));
     };

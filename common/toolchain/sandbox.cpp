@@ -181,7 +181,8 @@ io::Completion run_in(const std::optional<Sandbox>& sandbox, const Access& acces
   }
   append(words, limits(allowance, access.occupant, sandbox->isolated || identity));
   words.emplace_back("env");
-  for (const auto& [name, value] : command.environment) words.push_back(name + '=' + value);
+  for (const auto& [name, value] : command.environment)
+    words.push_back(fmt::format("{}={}", name, value));
   append(words, command.arguments);
 
   const std::string tools = installation().host_compiler.parent_path();

@@ -9,7 +9,7 @@ namespace {
 int setting(const char* name) {
   const char* const value = std::getenv(name);
   if (value == nullptr) std::abort();
-  return std::atoi(value);
+  return static_cast<int>(std::strtol(value, nullptr, 10));
 }
 
 }  // namespace

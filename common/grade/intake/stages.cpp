@@ -80,8 +80,7 @@ std::vector<const lab::Lab*> labs_of_file(const Place& place, const std::string&
                                           const std::string& stage,
                                           const std::vector<const lab::Lab*>& graded) {
   std::vector<const lab::Lab*> evidence{lab_of_place(place), lab_included_by(text)};
-  for (auto name = place.rbegin(); name != place.rend(); ++name)
-    evidence.push_back(lab_named_in(*name));
+  std::transform(place.rbegin(), place.rend(), std::back_inserter(evidence), lab_named_in);
   for (const lab::Lab* lab : evidence)
     if (index_of_stage(lab, stage) >= 0) return {lab};
   std::vector<const lab::Lab*> possible = graded;
