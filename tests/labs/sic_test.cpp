@@ -180,7 +180,7 @@ TEST_CASE("bad input is refused with its cause") {
   refused({"--input", input, "--users", "2"}, {"--users is 2", "columns for 1"});
   refused({"--input", input, "--snr", "3"}, {"--snr", "--input"});
   refused({"--input", input, "--sent", file("sent", "1,0\n1,0\n")}, {"2 rows", "1 rows"});
-  refused({"--input", input, "--sent", file("sent", "1,-1\n")}, {"column 2", "0 or 1"});
+  refused({"--input", input, "--sent", file("sent", "1,-1\n")}, {"line 1: number 2", "0 or 1"});
   refused({"--input", input, "--sent", file("sent", "1,0\n"), "--output", scratch / "sent"},
           {"would replace the input"});
   refused({"--sent", input}, {"--sent goes with --input"});
