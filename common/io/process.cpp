@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -95,6 +96,11 @@ pid_t start(const Command& command, const Pipe& pipe) {
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0)
     throw SystemError(fmt::format("cannot run {}: {}", arguments.front(), std::strerror(error)));
+  if (command.processor_time) {
+    const auto seconds = static_cast<rlim_t>(command.processor_time->count());
+    const rlimit limit{seconds, seconds + 1};
+    prlimit(child, RLIMIT_CPU, &limit, nullptr);
+  }
   return child;
 }
 

@@ -15,6 +15,7 @@ struct Command {
   std::optional<std::chrono::seconds> time_limit;
   // Time beyond that limit, for as long as it or a descendant is waiting for a processor or a disk.
   std::chrono::seconds overtime{};
+  std::optional<std::chrono::seconds> processor_time;  // SIGXCPU ends it after this much.
   bool capture = true;  // Otherwise the program shares this process's input and output.
   bool inherits_environment = true;
 };

@@ -165,7 +165,12 @@ Words limits(const Allowance& allowance, Occupant occupant, bool has_own_process
 
 io::Completion run_in(const std::optional<Sandbox>& sandbox, const Access& access,
                       const io::Command& command) {
-  if (!sandbox) return io::run(command);
+  if (!sandbox) {
+    io::Command patient = command;
+    patient.processor_time = command.time_limit;
+    patient.overtime = kOvertimeFactor * command.time_limit.value_or(std::chrono::seconds{});
+    return io::run(patient);
+  }
   Allowance allowance = allowance_of(*sandbox, access.occupant);
   if (command.time_limit)
     allowance.processor_time = std::min(allowance.processor_time, *command.time_limit);

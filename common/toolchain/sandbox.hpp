@@ -31,8 +31,8 @@ struct Access {
   std::vector<std::filesystem::path> writable;
 };
 
-// As io::run where there is no sandbox. In one, the command's time limit counts processor time, so
-// that a busy machine changes nothing, and a process killed from outside is a SystemError.
+// The command's time limit counts processor time, so that a busy machine changes nothing. In a
+// sandbox, a process that is killed from outside is a SystemError.
 io::Completion run_in(const std::optional<Sandbox>& sandbox, const Access& access,
                       const io::Command& command);
 

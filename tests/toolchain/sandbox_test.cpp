@@ -78,6 +78,12 @@ TEST_CASE("an occupant is limited in memory, processes, files and output") {
   CHECK(confined("head -c 100M /dev/zero").output.size() < 17 << 20);
 }
 
+TEST_CASE("without a sandbox too, a time limit counts processor time") {
+  const io::Command spin{.arguments = {"sh", "-c", "while :; do :; done"},
+                         .time_limit = std::chrono::seconds{2}};
+  CHECK(toolchain::run_in({}, {}, spin).signal == SIGXCPU);
+}
+
 TEST_CASE("an occupant is stopped whether it spins or sleeps, and a kill is the machine's fault") {
   CHECK(confined("while :; do :; done").describe() == "used up its processor time");
   CHECK(confined("sleep 1000").timed_out);
