@@ -22,7 +22,7 @@ threads_dep = dependency('threads')
 
 # A new user's first command waits for the build, and most of a file's compile time goes to the
 # standard headers. So each library is compiled as one unit, and names that are private to a file
-# have to differ within its folder. Code that only arranges work is not optimised either.
+# have to differ within its namespace. Code that only arranges work is not optimised either.
 unity_options = ['unity=on', 'unity_size=100']
 glue_options = unity_options + ['optimization=0']
 
@@ -33,7 +33,7 @@ released = is_edition ? fs.read('edition.txt').split() : []
 subdir('common')
 subdir('labs')
 
-driver = executable('warpbook', driver_main, dependencies: [cli_dep, labs_dep])
+driver = executable('warpbook', driver_main, dependencies: [commands_dep, labs_dep])
 # What the driver links stages with or loads into them.
 stage_support = [simulator, harness_object, call_objects, tracing_module]
 alias_target('driver', driver, stage_support)

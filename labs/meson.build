@@ -13,7 +13,8 @@ lab_names = [
 labs_include = include_directories('.')
 lab_stages = {}
 lab_dependencies = {}
-lab_libraries = []
+all_sources = []
+all_dependencies = []
 call_objects = []
 declarations = []
 descriptions = []
@@ -39,12 +40,8 @@ foreach name : lab_names
     output: name + '_call.o',
     command: join_objects,
   )
-  lab_libraries += static_library(
-    name,
-    sources,
-    dependencies: [io_dep, dependencies],
-    override_options: unity_options,
-  )
+  all_sources += sources
+  all_dependencies += dependencies
   declarations += f'namespace @name@ { warpbook::lab::Lab describe(); }'
   descriptions += f'::@name@::describe()'
 endforeach
@@ -61,7 +58,12 @@ labs_dep = declare_dependency(
     include_directories: common_include,
     override_options: glue_options,
   ),
-  link_with: lab_libraries,
+  link_with: static_library(
+    'labs',
+    all_sources,
+    dependencies: [io_dep, all_dependencies],
+    override_options: ['unity=on', 'unity_size=32'],  # A few units, to keep two cores busy.
+  ),
   include_directories: labs_include,
   dependencies: lab_dep,
 )

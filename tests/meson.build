@@ -53,7 +53,7 @@ foreach name, sources : driver_tests
     executable(
       name + '_test',
       sources,
-      dependencies: [driver_test_dep, report_dep, edition_dep, labs_dep],
+      dependencies: [driver_test_dep, commands_dep, labs_dep],
       build_by_default: false,
       override_options: glue_options,
     ),

@@ -1,13 +1,7 @@
-bench_dep = declare_dependency(
-  link_with: static_library(
-    'bench',
-    'agreement.cpp',
-    'bench.cpp',
-    'entrant.cpp',
-    'results.cpp',
-    'sizes.cpp',
-    dependencies: lab_dep,
-    override_options: glue_options,
-  ),
-  dependencies: lab_dep,
+bench_sources = files(
+  'agreement.cpp',
+  'bench.cpp',
+  'entrant.cpp',
+  'results.cpp',
+  'sizes.cpp',
 )

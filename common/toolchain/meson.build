@@ -38,14 +38,4 @@ configure_file(
   },
 )
 
-toolchain_dep = declare_dependency(
-  link_with: static_library(
-    'toolchain',
-    'compile.cpp',
-    'installation.cpp',
-    'sandbox.cpp',
-    dependencies: io_dep,
-    override_options: glue_options,
-  ),
-  dependencies: io_dep,
-)
+toolchain_sources = files('compile.cpp', 'installation.cpp', 'sandbox.cpp')

@@ -7,7 +7,7 @@ planted_dep = declare_dependency(
     build_by_default: false,
     override_options: test_options,
   ),
-  dependencies: [grade_dep, labs_dep],
+  dependencies: [commands_dep, labs_dep],
 )
 
 grade_tests = {

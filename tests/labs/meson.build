@@ -1,7 +1,7 @@
 contract_test = executable(
   'contract_test',
   'contract_test.cpp',
-  dependencies: [driver_test_dep, report_dep, labs_dep],
+  dependencies: [driver_test_dep, labs_dep],
   build_by_default: false,
   override_options: test_options,
 )

@@ -3,7 +3,7 @@ benchmark(
   executable(
     'simulator_speed',
     'speed.cpp',
-    dependencies: simulate_dep,
+    dependencies: lab_dep,
     override_options: test_options,
     build_by_default: false,
   ),
