@@ -27,6 +27,8 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr int kPollMilliseconds = 50;
+// One look can fall between a process's end and its parent's waking, and see nothing at work.
+constexpr int kIdleLooks = 3;
 
 class Pipe {
  public:
@@ -143,10 +145,12 @@ Completion run(const Command& command) {
   Completion completion;
   int status = 0;
   auto next_look = deadline;
+  int idle_looks = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
     if (const auto now = Clock::now(); now > next_look) {
       completion.used_up_overtime = now - deadline >= command.overtime;
-      if (completion.used_up_overtime || !is_busy(child))
+      idle_looks = is_busy(child) ? 0 : idle_looks + 1;
+      if (completion.used_up_overtime || idle_looks >= kIdleLooks)
         completion.timed_out = kill(child, SIGKILL) == 0;
       next_look = now + std::chrono::seconds{1};
     }
