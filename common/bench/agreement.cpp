@@ -9,16 +9,9 @@
 #include "lab/stage_profile.hpp"
 
 namespace warpbook::bench {
-namespace {
-
-Arrays profile_problem(const lab::Lab& lab) {
-  return lab::make_problem(lab::find_case(lab, lab.profile_case), lab::kDefaultSeed);
-}
-
-}  // namespace
 
 sim::Counters simulated_counts(const lab::StageFile& file) {
-  const lab::StageProfile stage = lab::profile_stage(file, profile_problem(*file.lab));
+  const lab::StageProfile stage = lab::profile_stage(file, lab::profile_problem(*file.lab));
   if (stage.judgement.status != lab::Status::passed)
     throw SystemError(fmt::format("{} cannot be counted: {}", file.source.string(),
                                   name_of(stage.judgement.status)));
@@ -34,7 +27,7 @@ sim::Counters simulated_counts(const lab::StageFile& file) {
 sim::Counters measured_counts(const lab::StageFile& file) {
   const toolchain::Build build = toolchain::compile(lab::recipe_for(file));
   const io::ScratchFolder scratch;
-  profile_problem(*file.lab).save(scratch / "problem");
+  lab::profile_problem(*file.lab).save(scratch / "problem");
   return profile::count_with_nsight(
       {build.program.executable, "solve", scratch / "problem", scratch / "answer"});
 }

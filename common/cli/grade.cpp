@@ -1,4 +1,5 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -102,9 +103,7 @@ int grade_class(const io::Arguments& arguments) {
   grade::enrol(book, submissions);
   grade::write_record(book);
   const std::vector<std::size_t> waiting = grade::waiting_students(book);
-  std::string labs;
-  for (const lab::Lab* each : book.labs) labs += ' ' + each->name;
-  fmt::print(stderr, "grading{}: {}, {} to check\n", labs,
+  fmt::print(stderr, "grading {}: {}, {} to check\n", fmt::join(lab::names_of(book.labs), " "),
              io::counted(book.students.size(), "student"), waiting.size());
   if (arguments.has("--slurm"))
     grade::grade_on_slurm(book, arguments.all("--sbatch"), show_progress);

@@ -6,7 +6,6 @@
 #include "cli/shared.hpp"
 #include "grade/grading.hpp"
 #include "grade/papers.hpp"
-#include "grade/seed.hpp"
 #include "io/parallel.hpp"
 #include "toolchain/installation.hpp"
 

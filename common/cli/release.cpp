@@ -47,11 +47,8 @@ int release(const io::Arguments& arguments) {
   const edition::Update update = edition::update_copy(folder, files);
   for (const edition::Clash& clash : update.clashes)
     fmt::print("kept the edited {}; the new version is {}\n", clash.kept, clash.beside);
-  std::vector<std::string> names;
-  names.reserve(labs.size());
-  for (const lab::Lab* each : labs) names.push_back(each->name);
   fmt::print("Wrote {}. {} is the student edition of {}.\n", io::counted(update.written, "file"),
-             folder.string(), fmt::join(names, ", "));
+             folder.string(), fmt::join(lab::names_of(labs), ", "));
   return kFine;
 }
 

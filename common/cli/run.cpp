@@ -118,7 +118,7 @@ int run(const lab::Lab& lab, const io::Arguments& arguments) {
   const lab::Request request{.arguments = arguments,
                              .seed = chosen_seed(arguments),
                              .note = note,
-                             .stage = lab::find_stage(lab, file.stage().name),
+                             .stage = file.index,
                              .admit = [&](const lab::Demand& demand) { admit(job, demand); }};
 
   std::optional<lab::Result> result =

@@ -23,8 +23,7 @@ constexpr double kMostShareOfGiven = 0.9;
 constexpr std::size_t kMostFeedbackBytes = 8000;
 
 // v0 as it is handed out, whatever has been done to the one in labs/.
-lab::StageFile given_stage(const lab::Lab& lab) {
-  const std::filesystem::path folder = toolchain::installation().cache / "given" / lab.name;
+lab::StageFile given_stage(const lab::Lab& lab, const std::filesystem::path& folder) {
   std::filesystem::create_directories(folder);
   lab::StageFile file{.lab = &lab, .source = folder / (lab.stages[0].name + ".cu")};
   io::write_file(file.source, lab::starter_text(lab, 0));
@@ -34,8 +33,9 @@ lab::StageFile given_stage(const lab::Lab& lab) {
 // Going by counts, and not by text, a renamed or reformatted v0 is still v0.
 bool improves_on_given(const lab::Verdict& verdict, std::uint64_t seed) {
   const lab::Lab& lab = *verdict.file.lab;
-  const Arrays problem = lab::make_problem(lab::find_case(lab, lab.profile_case), seed);
-  const toolchain::Build build = toolchain::compile(lab::recipe_for(given_stage(lab)));
+  const Arrays problem = lab::profile_problem(lab, seed);
+  const std::filesystem::path folder = toolchain::installation().cache / "given" / lab.name;
+  const toolchain::Build build = toolchain::compile(lab::recipe_for(given_stage(lab, folder)));
   if (!build.succeeded) throw SystemError("the given stage does not build: " + build.messages);
   const lab::Outcome given = lab::simulate_stage(build.program, problem);
   if (!given.answer) throw SystemError("the given stage does not run: " + given.failure);
@@ -78,8 +78,7 @@ std::string feedback_on(lab::Verdict verdict) {
 
 void require_working_sandbox(const lab::Lab& lab, const Conditions& conditions) {
   const io::ScratchFolder scratch;
-  lab::StageFile file{.lab = &lab, .source = scratch / (lab.stages[0].name + ".cu")};
-  io::write_file(file.source, lab::starter_text(lab, 0));
+  lab::StageFile file = given_stage(lab, scratch.path());
   file.sandbox = conditions.sandbox_with(scratch);
   const lab::Verdict verdict =
       lab::check_stage(file, {.seed = conditions.seed, .only_case = lab.profile_case});

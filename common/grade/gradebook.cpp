@@ -132,7 +132,7 @@ void write_record(const Gradebook& book) {
   Json json = to_json(book.conditions);
   json["toolchain"] = book.toolchain;
   json["rubric"] = to_json(book.rubric);
-  for (const lab::Lab* each : book.labs) json["labs"].push_back(each->name);
+  json["labs"] = lab::names_of(book.labs);
   for (const Student& student : book.students) json["students"].push_back(student_json(student));
   write_document(book.folder / kRecord, json);
 }

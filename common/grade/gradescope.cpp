@@ -47,12 +47,9 @@ std::string remarks_on(const Student& student) {
 
 edition::Files autograder_files(const std::vector<const lab::Lab*>& labs, const Rubric& rubric,
                                 std::uint64_t seed) {
-  std::vector<std::string> names;
-  names.reserve(labs.size());
-  for (const lab::Lab* each : labs) names.push_back(each->name);
   edition::Files files{{"setup.sh", autograder_script("setup.sh")},
                        {"run_autograder", autograder_script("run_autograder.sh")},
-                       {"labs", {fmt::format("{}\n", fmt::join(names, ","))}},
+                       {"labs", {fmt::format("{}\n", fmt::join(lab::names_of(labs), ","))}},
                        {"rubric.json", {document_text(to_json(rubric_for(labs, rubric)))}},
                        {"seed", {fmt::format("{}\n", seed)}}};
   for (auto& [path, file] : edition::student_edition(labs))

@@ -20,6 +20,13 @@ const auto& find_named(const Items& items, std::string_view kind, std::string_vi
 
 }  // namespace
 
+std::vector<std::string> names_of(const std::vector<const Lab*>& labs) {
+  std::vector<std::string> names;
+  names.reserve(labs.size());
+  for (const Lab* each : labs) names.push_back(each->name);
+  return names;
+}
+
 const Lab& find_lab(const std::vector<Lab>& labs, std::string_view name) {
   return find_named(labs, "lab", name);
 }
@@ -35,6 +42,10 @@ const Case& find_case(const Lab& lab, std::string_view name) {
 Arrays make_problem(const Case& test_case, std::uint64_t seed) {
   Random random(io::hash(fmt::format("{} {}", seed, test_case.name)));
   return test_case.make(random);
+}
+
+Arrays profile_problem(const Lab& lab, std::uint64_t seed) {
+  return make_problem(find_case(lab, lab.profile_case), seed);
 }
 
 Mistake find_mistake(const Lab& lab, const Arrays& problem, const Arrays& answer) {

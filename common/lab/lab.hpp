@@ -94,6 +94,8 @@ inline constexpr std::uint64_t kDefaultSeed = 1;
 // In the order of the course. Defined from the list in labs/meson.build.
 const std::vector<Lab>& all_labs();
 
+std::vector<std::string> names_of(const std::vector<const Lab*>& labs);
+
 // These throw an InputError that lists the choices. A stage is named "v2" or in full.
 const Lab& find_lab(const std::vector<Lab>& labs, std::string_view name);
 int find_stage(const Lab& lab, std::string_view name);
@@ -101,6 +103,7 @@ const Case& find_case(const Lab& lab, std::string_view name);
 
 // Each case draws from its own stream, so it is the same whether run alone or with the others.
 Arrays make_problem(const Case& test_case, std::uint64_t seed);
+Arrays profile_problem(const Lab& lab, std::uint64_t seed = kDefaultSeed);
 
 // The lab's checker, which an answer with missing or misshapen arrays fails too.
 Mistake find_mistake(const Lab& lab, const Arrays& problem, const Arrays& answer);

@@ -58,7 +58,7 @@ inline constexpr auto kNsightCounts = std::to_array<NsightCount>({
 });
 
 // `launches` and kNsightCounts, summed over the program's first kNsightLaunches.
-//. Throws SystemError.
+// Throws SystemError.
 sim::Counters count_with_nsight(const std::vector<std::string>& program);
 
 // What count_with_nsight makes of ncu's output.

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "io/files.hpp"
+#include "io/table/cells.hpp"
 
 namespace warpbook::grade::intake {
 namespace {
@@ -47,7 +48,7 @@ bool is_letter(char letter) {
 std::vector<std::string> words_of(std::string_view name) {
   std::vector<std::string> words;
   char before = ' ';
-  for (const char letter : lower_case(name)) {
+  for (const char letter : io::table::folded(name)) {
     if ((is_letter(letter) && !is_letter(before)) || (is_digit(letter) && !is_digit(before)))
       words.emplace_back();
     if (is_letter(letter) || is_digit(letter)) words.back() += letter;
@@ -59,7 +60,7 @@ std::vector<std::string> words_of(std::string_view name) {
 template <std::size_t kCount>
 std::size_t ending_length(std::string_view name,
                           const std::array<std::string_view, kCount>& endings) {
-  const std::string lower = lower_case(name);
+  const std::string lower = io::table::folded(name);
   for (const std::string_view ending : endings)
     if (lower.ends_with(ending)) return ending.size();
   return 0;
@@ -98,13 +99,6 @@ std::string readable(const std::string& name) {
   return std::filesystem::path(letters).string();
 }
 
-std::string lower_case(std::string_view name) {
-  std::string lower(name);
-  for (char& letter : lower)
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  return lower;
-}
-
 bool is_clutter(std::string_view name) {
   // A roster that demands two names has ". Sukarno" for somebody with one.
   return name == "__MACOSX" || (name.starts_with('.') && !name.starts_with(". "));
@@ -121,7 +115,7 @@ std::string without_extension(const std::string& name) {
 
 std::optional<StageName> stage_name_in(std::string_view name) {
   if (!is_cuda_source(name)) return std::nullopt;
-  std::string plain = lower_case(name);
+  std::string plain = io::table::folded(name);
   std::replace_if(plain.begin(), plain.end(), [](char c) { return c == '-' || c == ' '; }, '_');
   // The last one counts: a platform puts the task's title first, and that may name a stage too.
   std::optional<StageName> found;
@@ -159,7 +153,7 @@ const lab::Lab* lab_included_by(std::string_view source) {
 }
 
 bool is_workbook_folder(std::string_view name) {
-  return is_among(kWorkbookFolders, lower_case(name)) || name.starts_with("build-") ||
+  return is_among(kWorkbookFolders, io::table::folded(name)) || name.starts_with("build-") ||
          name.starts_with("build_");
 }
 

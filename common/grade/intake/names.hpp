@@ -15,8 +15,6 @@ inline constexpr std::string_view kGradescopeRoster = "submission_metadata.yml";
 // As UTF-8 without control characters. What is not UTF-8 is read as Windows writes it in a zip.
 std::string readable(const std::string& name);
 
-std::string lower_case(std::string_view name);
-
 bool is_clutter(std::string_view name);  // Hidden, or added by macOS.
 bool is_archive(std::string_view name);
 bool is_cuda_source(std::string_view name);

@@ -7,6 +7,7 @@
 
 #include "grade/intake/names.hpp"
 #include "io/files.hpp"
+#include "io/table/cells.hpp"
 #include "lab/starter.hpp"
 #include "toolchain/installation.hpp"
 
@@ -63,8 +64,8 @@ std::string bare_text(std::string_view bytes) {
 
 // The lab that a file lies in as it does in the workbook, labs/LAB/FILE.
 const lab::Lab* lab_of_place(const Place& place) {
-  if (place.size() < 3 || lower_case(place[place.size() - 3]) != "labs") return nullptr;
-  const std::string folder = lower_case(place[place.size() - 2]);
+  if (place.size() < 3 || io::table::folded(place[place.size() - 3]) != "labs") return nullptr;
+  const std::string folder = io::table::folded(place[place.size() - 2]);
   const lab::Lab* lab = lab_named_in(folder);
   return lab != nullptr && lab->name == folder ? lab : nullptr;
 }
@@ -93,7 +94,7 @@ Standing standing_of(const Belonging& belonging, const std::string& text, const 
   if (io::trim(text).empty() || lab::is_untouched_starter(text)) return Standing::not_begun;
   const Place& place = belonging.item->place;
   const Place folders = folders_of(belonging);
-  const std::string name = lower_case(place.back());
+  const std::string name = io::table::folded(place.back());
   const std::string suffix = name.substr(std::min(name.rfind(stage), name.size()));
   if (is_older_copy(suffix) || std::any_of(folders.begin(), folders.end(), is_older_copy))
     return Standing::older_copy;
