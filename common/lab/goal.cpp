@@ -22,13 +22,18 @@ std::optional<sim::SourceLine> busiest_line(const std::vector<sim::Counter>& wan
 }  // namespace
 
 Condition CountPerUnit::at_most(double value) const {
-  return {.counters = counters, .unit = unit, .limit = {false, value}, .reading = reading};
+  return {.counters = counters,
+          .unit = unit,
+          .limit = {false, value},
+          .reading = reading,
+          .less = less};
 }
 Condition CountPerUnit::at_least(double value) const {
-  return {.counters = counters, .unit = unit, .limit = {true, value}, .reading = reading};
+  return {
+      .counters = counters, .unit = unit, .limit = {true, value}, .reading = reading, .less = less};
 }
 
-CountPerUnit Count::per(const Unit& unit) const { return {counters, unit, reading}; }
+CountPerUnit Count::per(const Unit& unit) const { return {counters, unit, reading, less}; }
 
 CountPerUnit Count::per(sim::Counter counter) const {
   return per({.name = std::string(sim::name_of(counter)), .counter = counter});
@@ -61,13 +66,15 @@ std::string describe(const Bound& bound) {
     text.append(sim::name_of(*next));
     next += times;
   }
+  if (bound.less) text.append(" - ").append(sim::name_of(*bound.less));
   return text + " per " + bound.unit.name;
 }
 
 Measurement measure(const Bound& bound, const Problem& problem, const Answer& answer,
                     const sim::Record& record) {
-  const double counted = bound.reading.of != nullptr ? bound.reading.of(record)
-                                                     : sum_of(bound.counters, record.totals);
+  double counted = bound.reading.of != nullptr ? bound.reading.of(record)
+                                               : sum_of(bound.counters, record.totals);
+  if (bound.less) counted -= sum_of({*bound.less}, record.totals);
   const double units = bound.unit.counter ? sum_of({*bound.unit.counter}, record.totals)
                                           : bound.unit.in_problem(problem, answer);
   const double value = counted == 0 ? 0 : counted / units;

@@ -36,13 +36,14 @@ struct Condition {
   Limit limit;
   std::string on_case;  // Empty for the lab's profile case.
 
-  bool is_on_every_case = false;  // For a floor.
-  Reading reading;                // If set, it takes the place of the counters.
+  bool is_on_every_case = false;     // For a floor.
+  Reading reading;                   // If set, it takes the place of the counters.
+  std::optional<sim::Counter> less;  // A part of the sum that is left out.
 
   Condition on(const char* case_name) const {
-    return {counters, unit, limit, case_name, false, reading};
+    return {counters, unit, limit, case_name, false, reading, less};
   }
-  Condition on_every_case() const { return {counters, unit, limit, on_case, true, reading}; }
+  Condition on_every_case() const { return {counters, unit, limit, on_case, true, reading, less}; }
 };
 
 struct Bound : Condition {
@@ -53,6 +54,7 @@ struct CountPerUnit {
   std::vector<sim::Counter> counters;
   Unit unit;
   Reading reading;
+  std::optional<sim::Counter> less;
 
   Condition at_most(double value) const;
   Condition at_least(double value) const;
@@ -61,7 +63,9 @@ struct CountPerUnit {
 struct Count {
   std::vector<sim::Counter> counters;
   Reading reading;
+  std::optional<sim::Counter> less;
 
+  Count without(sim::Counter part) const { return {counters, reading, part}; }
   CountPerUnit per(const Unit& unit) const;
   CountPerUnit per(sim::Counter counter) const;
   CountPerUnit per_call() const;

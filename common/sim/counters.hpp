@@ -50,7 +50,9 @@ enum class Counter : std::uint8_t {
   divisions,  // div, rem and rcp.
   double_instructions,
   chained_waits,
+  early_waits,
   relays,
+  polled_bytes,
   barriers,  // Block barriers, one for each warp that arrives.
   divergent_branches,
   warp_instructions,
@@ -72,7 +74,7 @@ inline constexpr auto kCounterNames = std::to_array<std::string_view>({
     "shared_store_conflicts", "shared_store_bytes",
     "shared_atomics", "shared_atomic_conflicts",
     "shuffles", "votes", "mma_instructions", "divisions", "double_instructions",
-    "chained_waits", "relays",
+    "chained_waits", "early_waits", "relays", "polled_bytes",
     "barriers", "divergent_branches", "warp_instructions", "active_lanes",
 });
 // clang-format on

@@ -44,7 +44,7 @@ struct Launch {
   std::array<unsigned, 3> block{};
   Counters counters;
   std::optional<LaunchEstimate> estimate;
-  // The instructions of all warps, over those of the one that has most.
+  // The instructions of all warps, over those of the one that would have most on a card.
   double busy_warps = 0;
 };
 

@@ -102,7 +102,7 @@ TEST_CASE("runs of 32 values are sent back for their bank conflicts") {
 
 TEST_CASE("a look-back that trusts the order of blocks is sent back for a ticket") {
   check_slip("v4_optimized", "take_ticket(tiles_begun)", "blockIdx.x",
-             {"goal-missed", "No block draws a ticket"});
+             {"goal-missed", "whose block has not started"});
 }
 
 TEST_CASE("a look-back that waits at a total is sent back as a chain") {

@@ -19,23 +19,34 @@ void for_each_word(const Access& access, Lanes lanes, auto visit) {
 
 void Handovers::block_began(const Block& block) {
   seats_.resize(std::max<std::size_t>(seats_.size(), block.seat + 1));
-  seats_[block.seat] = {.block = &block, .wait = ++waits_};
+  ++waits_;
+  seats_[block.seat] = {.block = &block, .start = waits_, .wait = waits_};
 }
 
 void Handovers::note_read(const Access& read, Seat& seat) {
   seat.has_read = true;
-  if (seat.block->stalled_turns == 0)
+  if (seat.block->stalled_turns == 0) {
     seat.wait = ++waits_;
-  else
-    for_each_word(read, read.lanes,
-                  [&](Address word) { waiters_[word][seat.block->seat] = seat.wait; });
+    return;
+  }
+  seat.has_stalled = true;
+  for_each_word(read, read.lanes,
+                [&](Address word) { waiters_[word][seat.block->seat] = seat.wait; });
 }
 
-// A wait ends with the first change to any of its words. Returns how many blocks that shows to be
-// chained.
-unsigned Handovers::end_waits(const Access& write) {
-  const Block& writer = *write.warp.block;
-  unsigned chained = 0;
+unsigned Handovers::bytes_read_again(const Access& load) {
+  unsigned bytes = 0;
+  for (const int lane : EachLane{load.lanes})
+    if (!loaded_.insert(load.region->base + load.offset(lane)).second) bytes += load.bytes;
+  return bytes;
+}
+
+// A wait ends with the first change to any of its words.
+Handovers::Counts Handovers::end_waits(const Access& write) {
+  const Seat& writer = seats_[write.warp.block->seat];
+  // A cooperative launch promises that all of its blocks run at once.
+  const bool may_start_late = !write.warp.grid->request.cooperative;
+  Counts counts;
   for_each_word(write, write.lanes & ~write.unchanged, [&](Address word) {
     const auto waiters = waiters_.extract(word);
     if (waiters.empty()) return;
@@ -43,27 +54,32 @@ unsigned Handovers::end_waits(const Access& write) {
       Seat& seat = seats_[index];
       if (seat.wait != wait) continue;
       seat.wait = ++waits_;
-      if (seat.block != &writer && writer.has_stalled && seat.block->stalled_turns >= kLongStall)
-        chained += !std::exchange(seat.is_chained, true);
+      counts.early_waits += may_start_late && writer.start > wait;
+      if (&seat != &writer && writer.has_stalled && seat.block->stalled_turns >= kLongStall)
+        counts.chained_waits += !std::exchange(seat.is_chained, true);
     }
   });
-  return chained;
+  return counts;
 }
 
 Handovers::Counts Handovers::of(const Access& access) {
   Seat& seat = seats_[access.warp.block->seat];
-  const bool gives_value = access.direction == Direction::load ||
-                           (access.direction == Direction::atomic && !access.op.result_ignored);
-  if (access.direction == Direction::load || access.unchanged == access.lanes) {
-    if (gives_value) note_read(access, seat);
+  if (access.direction == Direction::load) {
+    note_read(access, seat);
+    return {.polled_bytes = bytes_read_again(access)};
+  }
+  if (access.unchanged == access.lanes) {
+    if (access.direction == Direction::atomic && !access.op.result_ignored) note_read(access, seat);
     return {};
   }
   const Address address = access.region->base + access.start;
-  if (gives_value && seat.tickets == 0) seat.tickets = address;
-  const bool is_ticket = gives_value && address == seat.tickets;
+  if (is_draw(access) && seat.tickets == 0) seat.tickets = address;
+  const bool is_ticket = is_draw(access) && address == seat.tickets;
   const bool had_read = std::exchange(seat.has_read, false);
-  return {.chained_waits = waiters_.empty() ? 0 : end_waits(access),
-          .relays = had_read && !is_ticket};
+  Counts counts = waiters_.empty() ? Counts{} : end_waits(access);
+  counts.relays = had_read && !is_ticket;
+  if (is_ticket && !had_read) seat.has_stalled = false;
+  return counts;
 }
 
 }  // namespace warpbook::sim::gpu

@@ -1,1 +1,7 @@
-sim_hot_sources += files('footprints.cpp', 'handovers.cpp', 'profiler.cpp', 'transactions.cpp')
+sim_hot_sources += files(
+  'busy_warps.cpp',
+  'footprints.cpp',
+  'handovers.cpp',
+  'profiler.cpp',
+  'transactions.cpp',
+)

@@ -47,7 +47,10 @@ void Profiler::add(Line& line, Counter counter, std::uint64_t amount) {
 [[gnu::noinline]] void Profiler::count_handovers(const Access& access, Line& line) {
   const Handovers::Counts counts = handovers_.of(access);
   add(line, Counter::chained_waits, counts.chained_waits);
+  add(line, Counter::early_waits, counts.early_waits);
   add(line, Counter::relays, counts.relays);
+  add(line, Counter::polled_bytes, counts.polled_bytes);
+  if (is_draw(access)) busy_warps_.drew(access);
 }
 
 void Profiler::count_traffic(Line& line) {
@@ -72,22 +75,13 @@ void Profiler::count_traffic(Line& line) {
   take(shared_atomic_conflicts, shared[kAtomic].conflicts);
 }
 
-void Profiler::close_warps(std::span<std::uint64_t> lengths) {
-  for (std::uint64_t& length : lengths) {
-    longest_warp_ = std::max(longest_warp_, length);
-    all_warps_ += std::exchange(length, 0);
-  }
-}
-
 void Profiler::block_began(const Block& block) {
   handovers_.block_began(block);
-  const std::size_t first = block.seat * kWarpSize;
-  warp_lengths_.resize(std::max(warp_lengths_.size(), first + kWarpSize));
-  close_warps(std::span(warp_lengths_).subspan(first, lane_count(block.live_warps)));
+  busy_warps_.block_began(block);
 }
 
 void Profiler::executed(const Warp& warp, std::span<const Op> ops, Lanes lanes) {
-  warp_lengths_[warp.block->seat * kWarpSize + warp.index] += ops.size();
+  busy_warps_.executed(warp, ops.size());
   const Routine* routine = warp.path.frame->routine;
   if (routines_.empty() || routines_.back() != routine) note_routine(*routine);
   for (Tally* tally : {&tallies_[2 * ops.front().id], &tallies_[2 * ops.back().id + 1]}) {
@@ -130,10 +124,7 @@ void Profiler::launch_ended(const Grid&, LaunchResult& result) {
   routines_.clear();
   handovers_.launch_ended();
   result.counters = std::exchange(launch_, {});
-  close_warps(warp_lengths_);
-  warp_lengths_.clear();
-  result.busy_warps = 1.0 * std::exchange(all_warps_, 0) /
-                      std::max<std::uint64_t>(std::exchange(longest_warp_, 0), 1);
+  result.busy_warps = busy_warps_.launch_ended();
 }
 
 std::vector<LineProfile> Profiler::line_profiles(const SourceMap& source) const {

@@ -1,6 +1,7 @@
 // Counts what kernels do, by launch and by source line.
 #pragma once
 
+#include "sim/count/busy_warps.hpp"
 #include "sim/count/handovers.hpp"
 #include "sim/count/transactions.hpp"
 
@@ -40,7 +41,6 @@ class Profiler final : public Observer {
   void add(Line& line, Counter counter, std::uint64_t amount);
   static void take_sample(const Access& access, unsigned rank, Traffic& traffic);
   void count_handovers(const Access& access, Line& line);
-  void close_warps(std::span<std::uint64_t> lengths);
   void note_routine(const Routine& routine);
   void count_traffic(Line& line);
   void count_instructions(const Routine& routine);
@@ -48,12 +48,10 @@ class Profiler final : public Observer {
   std::vector<std::unique_ptr<Line>> lines_;
   std::vector<const Routine*> routines_;  // Those that the running launch has entered.
   std::vector<Tally> tallies_;            // By op: the stretches that began, and that ended, there.
-  std::vector<std::uint64_t> warp_lengths_;  // By seat and warp, in instructions.
-  std::uint64_t longest_warp_ = 0;
-  std::uint64_t all_warps_ = 0;
   Counters launch_;
   Costs costs_;
   Handovers handovers_;
+  BusyWarps busy_warps_;
 };
 
 }  // namespace warpbook::sim::gpu

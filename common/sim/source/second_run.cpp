@@ -68,10 +68,7 @@ PointerNames SecondRun::pointers(const LaunchRequest& request) {
 
 // Then none of them can be left out.
 bool SecondRun::blocks_meet(const LaunchRequest& request) {
-  Program& program = optimised_.program;
-  return request.cooperative ||
-         routine_for(program, *program.symbols.at(request.kernel->symbol).function)
-             .watches_other_blocks;
+  return request.cooperative || watches_other_blocks(optimised_.program, *request.kernel);
 }
 
 std::vector<std::uint64_t> SecondRun::only(const LaunchRequest& request, std::uint64_t block) {
@@ -84,6 +81,7 @@ SecondRun::Outcome SecondRun::run(Machine& machine, const LaunchRequest& request
   undo_.begin(~std::uint64_t{0});
   machine.observers.swap(observers);
   machine.undo = &undo_;
+  rehearsal.overlaps_blocks = watches_other_blocks(optimised_.program, *request.kernel);
   machine.rehearsal = &rehearsal;
   const Outcome outcome{run_launch(machine, request), wants_fingerprint ? undo_.fingerprint() : 0};
   machine.rehearsal = nullptr;

@@ -36,12 +36,12 @@ LaunchResult Estimator::trace(Series& series, const LaunchRequest& request) {
   const gpu::Routine& kernel =
       routine_for(program, *program.symbols.at(request.kernel->symbol).function);
   const bool is_sampled = options_.is_sampled;
-  std::vector<Anchor> anchors = choose_anchors(
-      request.grid, is_sampled && (request.cooperative || kernel.watches_other_blocks));
+  const bool is_in_order = request.cooperative || watches_other_blocks(program, *request.kernel);
+  std::vector<Anchor> anchors = choose_anchors(request.grid, is_sampled && is_in_order);
   if (is_sampled) {
     const double effort = (kProgramEffort - spent_) / (series.launches > 1 ? 64 : 8);
     stand_ins_.settle();
-    sampler_.begin(request, kernel, anchors,
+    sampler_.begin(request, kernel, anchors, is_in_order,
                    std::clamp(effort, kLeastLaunchEffort, kMostLaunchEffort));
     machine_.observers.push_back(&stand_ins_);
   }

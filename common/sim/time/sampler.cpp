@@ -45,14 +45,14 @@ std::vector<Anchor> choose_anchors(const std::array<unsigned, 3>& grid, bool fro
 }
 
 void Sampler::begin(const LaunchRequest& request, const gpu::Routine& kernel,
-                    const std::vector<Anchor>& anchors, std::uint64_t effort) {
+                    const std::vector<Anchor>& anchors, bool is_in_order, std::uint64_t effort) {
   constexpr std::uint64_t kLongLoopsInEffort = 32;
   loops_.begin(kernel, effort / kLongLoopsInEffort);
   total_ = block_count(request);
   effort_ = effort;
   tries_ = 0;
   started_.clear();
-  is_in_order_ = request.cooperative || kernel.watches_other_blocks;
+  is_in_order_ = is_in_order;
   runs_all_ = request.cooperative;
   is_within_group_ = true;
   groups_.clear();

@@ -16,7 +16,7 @@ class Sampler final : public gpu::Shortcuts {
 
   // Before a launch, on which about this much effort may be spent.
   void begin(const LaunchRequest& request, const gpu::Routine& kernel,
-             const std::vector<Anchor>& anchors, std::uint64_t effort);
+             const std::vector<Anchor>& anchors, bool is_in_order, std::uint64_t effort);
 
   std::optional<std::uint64_t> next_block(const gpu::Grid& grid) override;
   void block_began(const gpu::Block& block) override { loops_.block_began(block); }

@@ -88,13 +88,16 @@ lab::Stage look_back_stage() {
       .idea = "A tile finds its offset by decoupled look-back, so the scan is one pass.",
       .goal =
           {{count(global_load_bytes, global_store_bytes, device_copy_bytes)
+                .without(polled_bytes)
                 .per(kValue)
                 .at_most(10.5),
             "The array is still read or written twice. Keep a tile on the chip until the tiles "
             "before it have published their sums, and store it once."},
-           {count(global_atomics).per_call().at_least(2),
-            "No block draws a ticket. Blocks start in no promised order, so one could wait for a "
-            "tile that never gets a place on the card. Take the tile's number from an atomicAdd."},
+           {count(early_waits).per_call().at_most(0),
+            "A tile waits for one whose block has not started. Blocks start in no promised order, "
+            "so "
+            "that one may never get a place on the card. Take the tile's number from an atomicAdd, "
+            "and not from blockIdx."},
            {count(chained_waits).per_call().at_most(0),
             "Tiles wait for tiles that are waiting themselves, so they finish one after another. "
             "Publish a tile's total before it waits, and walk on past a tile that has only a "

@@ -25,8 +25,8 @@ __device__ unsigned wait_for(unsigned* word, unsigned flags) {
 }
 
 // `enough` has the flags with which a block is content.
-__device__ void pass_on(Board* board, bool tells_own, unsigned enough, bool tells_so_far) {
-  const int ticket = draw(board);
+__device__ void pass_on(Board* board, int ticket, bool tells_own, unsigned enough,
+                        bool tells_so_far) {
   if (ticket < 0) return;
   if (tells_own) atomicExch(&board->words[ticket], kOwn | 1);
   unsigned sum = 1, seen = 0;
@@ -38,15 +38,37 @@ __device__ void pass_on(Board* board, bool tells_own, unsigned enough, bool tell
   board->sums[ticket] = sum;
 }
 
+__device__ __noinline__ void chain_on(Board* board) {
+  pass_on(board, draw(board), false, kSoFar, true);
+}
+__device__ void (*chain_pointer)(Board*) = chain_on;
+
 extern "C" {
 
-__global__ void chain(Board* board) { pass_on(board, false, kSoFar, true); }
+__global__ void chain_in_a_function(Board* board) { chain_on(board); }
 
-__global__ void chain_with_unused_words(Board* board) { pass_on(board, true, kSoFar, true); }
+__global__ void chain_through_a_pointer(Board* board) { chain_pointer(board); }
 
-__global__ void look_back(Board* board) { pass_on(board, true, kOwn | kSoFar, true); }
+__global__ void look_back_by_index(Board* board) {
+  pass_on(board, draw(board) < 0 ? -1 : blockIdx.x, true, kOwn | kSoFar, true);
+}
 
-__global__ void look_all_the_way(Board* board) { pass_on(board, true, kOwn, false); }
+// Each block loads a word of its own, and one that they all load.
+__global__ void load_two_words(Board* board) {
+  const volatile unsigned* words = board->words;
+  const volatile unsigned& common = board->tickets;
+  if (threadIdx.x == 0) board->sums[blockIdx.x] = blockIdx.x + 1 + words[blockIdx.x] + common;
+}
+
+__global__ void chain(Board* board) { pass_on(board, draw(board), false, kSoFar, true); }
+
+__global__ void chain_with_unused_words(Board* board) {
+  pass_on(board, draw(board), true, kSoFar, true);
+}
+
+__global__ void look_back(Board* board) { pass_on(board, draw(board), true, kOwn | kSoFar, true); }
+
+__global__ void look_all_the_way(Board* board) { pass_on(board, draw(board), true, kOwn, false); }
 
 __global__ void all_wait_for_a_slow_one(Board* board) {
   const int ticket = draw(board);
@@ -57,10 +79,9 @@ __global__ void all_wait_for_a_slow_one(Board* board) {
 }
 
 __global__ void look_and_draw_again(Board* board) {
-  const int ticket = draw(board);
-  if (ticket < 0) return;
-  board->sums[ticket] = ticket + 1 + atomicOr(&board->words[0], 0);
-  if (atomicAdd(&board->tickets, 1) < kBlocks) board->sums[ticket] = 0;
+  for (int ticket = draw(board); ticket >= 0 && ticket < kBlocks;
+       ticket = atomicAdd(&board->tickets, 1))
+    board->sums[ticket] = ticket + 1 + atomicOr(&board->words[0], 0);
 }
 
 }  // extern "C"
@@ -69,7 +90,8 @@ int main() {
   Board* board = nullptr;
   cudaMallocManaged(&board, sizeof(Board));
   bool is_right = true;
-  for (const auto kernel : {chain, chain_with_unused_words, look_back, look_all_the_way,
+  for (const auto kernel : {chain, chain_in_a_function, chain_through_a_pointer, look_back_by_index,
+                            load_two_words, chain_with_unused_words, look_back, look_all_the_way,
                             all_wait_for_a_slow_one, look_and_draw_again}) {
     *board = {};
     kernel<<<kBlocks, 64>>>(board);

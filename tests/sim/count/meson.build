@@ -13,9 +13,10 @@ test(
 )
 
 test(
-  'common/sim/handovers',
+  'common/sim/between-blocks',
   executable(
-    'handovers_test',
+    'between_blocks_test',
+    'busy_warps_test.cpp',
     'handovers_test.cpp',
     dependencies: simulated_dep,
     override_options: test_options,

@@ -1,5 +1,5 @@
 // A chained scan: a tile says nothing until the one before has passed on the sum so far. The
-// blocks are so large that the simulated card holds only four.
+// blocks are so large that the simulated card holds only four, and they wait in a function.
 #include "cuda/device_buffer.cuh"
 #include "cuda/launch.cuh"
 #include "scan/scan.hpp"
@@ -8,6 +8,12 @@ namespace {
 
 using Link = unsigned long long;  // A sum in the lower half, once the upper half is 1.
 constexpr int kThreads = 1024, kEach = 4, kTile = kThreads * kEach;
+
+__device__ __noinline__ unsigned wait_for(Link* link) {
+  Link seen = 0;
+  while (seen == 0) seen = atomicAdd(link, 0);
+  return static_cast<unsigned>(seen);
+}
 
 __global__ void chain(unsigned* data, int n, Link* links) {
   __shared__ unsigned warp_sums[kThreads / kWarpSize], tile, carry;
@@ -24,9 +30,7 @@ __global__ void chain(unsigned* data, int n, Link* links) {
   __syncthreads();
   for (unsigned warp = 0; warp < threadIdx.x / kWarpSize; ++warp) x += warp_sums[warp];
   if (threadIdx.x == kThreads - 1) {
-    Link link = 0;
-    while (tile > 0 && link == 0) link = atomicAdd(links + tile - 1, 0);
-    carry = static_cast<unsigned>(link);
+    carry = tile > 0 ? wait_for(links + tile - 1) : 0;
     atomicExch(links + tile, Link{1} << 32 | (carry + x));
   }
   __syncthreads();

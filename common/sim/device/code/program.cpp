@@ -40,26 +40,30 @@ void initialise(const Program& program, const ptx::Variable& variable, GlobalMem
   }
 }
 
-// Adds the shared variables of a kernel and of all that it names.
-void measure_variables(const Program& program, const ptx::Function& entry, Kernel& kernel) {
-  std::set<const void*> seen{&entry};
-  std::vector<const ptx::Function*> pending{&entry};
+// Notes the functions that a kernel names, directly or not, and adds up all their shared variables.
+void survey_kernel(Program& program, const ptx::Function& entry, Kernel& kernel) {
+  std::vector<const ptx::Function*>& functions = program.reachable[entry.name] = {&entry};
+  std::set<const Program::Symbol*> seen;
   const auto add = [&](const ptx::Variable& variable) {
     if (variable.space == ptx::Space::shared && variable.bytes > 0)
       kernel.static_shared_bytes =
           round_up(kernel.static_shared_bytes, variable.alignment) + variable.bytes;
   };
-  const auto follow = [&](const ptx::Operand& operand) {
-    if (operand.kind != ptx::Operand::Kind::symbol) return;
-    const auto symbol = program.symbols.find(operand.name);
-    if (symbol == program.symbols.end() || !seen.insert(&symbol->second).second) return;
-    if (symbol->second.variable) add(*symbol->second.variable);
-    if (symbol->second.function && !symbol->second.function->is_kernel)
-      pending.push_back(symbol->second.function);
+  const std::function<void(std::string_view)> follow_name = [&](std::string_view name) {
+    const auto found = program.symbols.find(name);
+    if (found == program.symbols.end() || !seen.insert(&found->second).second) return;
+    const Program::Symbol& symbol = found->second;
+    if (symbol.function && symbol.function->defined && !symbol.function->is_kernel)
+      functions.push_back(symbol.function);
+    if (!symbol.variable) return;
+    add(*symbol.variable);
+    for (const ptx::Relocation& pointer : symbol.variable->relocations) follow_name(pointer.symbol);
   };
-  while (!pending.empty()) {
-    const ptx::Function& function = *pending.back();
-    pending.pop_back();
+  const auto follow = [&](const ptx::Operand& operand) {
+    if (operand.kind == ptx::Operand::Kind::symbol) follow_name(operand.name);
+  };
+  for (std::size_t next = 0; next < functions.size(); ++next) {
+    const ptx::Function& function = *functions[next];
     for (const ptx::Variable& variable : function.variables) add(variable);
     for (const ptx::Instruction& instruction : function.instructions)
       for (const ptx::Operand& operand : instruction.operands) {
@@ -152,7 +156,7 @@ const Kernel* describe_kernel(Program& program, std::string_view symbol) {
   Kernel kernel{std::string(symbol), function_name(symbol), parameter_layout(*function)};
   if (!kernel.parameters.empty())
     kernel.parameter_bytes = kernel.parameters.back().offset + kernel.parameters.back().size;
-  measure_variables(program, *function, kernel);
+  survey_kernel(program, *function, kernel);
   const std::string other_file = program.lines.other_file_of(*function);
   if (reads_memory(*function)) kernel.library_file = other_file;
   kernel.is_library = !other_file.empty() && !program.lines.is_own(other_file);

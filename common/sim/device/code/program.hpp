@@ -24,7 +24,9 @@ struct Program {
   std::map<Address, const ptx::Function*> functions;
   std::map<std::string, Resources> resources;
   std::map<std::string_view, Kernel> kernels;
-  std::map<const ptx::Function*, const Routine> routines;  // Decoded when first called.
+  // By kernel: itself, and the functions that it may call.
+  std::map<std::string_view, std::vector<const ptx::Function*>> reachable;
+  std::map<const ptx::Function*, const Routine> routines;  // Decoded when first needed.
   std::uint32_t op_count = 0;
   std::deque<SlotVariable> shared;  // By slot.
   std::map<const ptx::Variable*, std::uint32_t> shared_slots;
@@ -48,5 +50,8 @@ Address shared_address(Program& program, const ptx::Variable& variable);
 // Decodes the function the first time. An instruction that cannot be decoded becomes an op that
 // stops the launch and says why.
 const Routine& routine_for(Program& program, const ptx::Function& function);
+
+// Whether the kernel, or a function that it may call, has a device fence or an atomic load.
+bool watches_other_blocks(Program& program, const Kernel& kernel);
 
 }  // namespace warpbook::sim::gpu

@@ -2,8 +2,8 @@
 // card holds, only while those that have started are waiting for them.
 //
 // A kernel whose blocks watch each other would then always find its predecessors finished, and the
-// code for when they are not would go untried. So several of its blocks run at once, newest first.
-// The count of chained waits rests on that order.
+// code for when they are not would go untried. So its blocks run in waves of several, newest first.
+// Block 0 starts late, since no order is promised. The counts of waits rest on this schedule.
 #include <new>
 
 #include "sim/device/exec/executor.hpp"
@@ -48,12 +48,19 @@ class Scheduler {
 
   void run() {
     renew_budget();
-    const bool watches = routine_for(machine_.program, kernel_).watches_other_blocks;
+    const bool watches = machine_.rehearsal
+                             ? machine_.rehearsal->overlaps_blocks
+                             : watches_other_blocks(machine_.program, *grid_.request.kernel);
     const std::uint64_t at_once = watches ? std::min(kOverlappingBlocks, capacity()) : 1;
+    if (!machine_.shortcuts && chosen_.empty() && !grid_.request.cooperative)
+      before_block_0_ = std::min(at_once, total_) - 1;
     while (!resident_.empty() || has_next()) {
       polled_ = false;
       bool ran = false;
-      while (resident_.size() < at_once && has_next()) ran |= run_block(start_block());
+      // Block 0 starts when those before it have ended, or all wait.
+      const std::uint64_t wave = started_ < before_block_0_ ? before_block_0_ : at_once;
+      if (resident_.empty())
+        while (resident_.size() < wave && has_next()) ran |= run_block(start_block());
       for (std::size_t at = resident_.size(); at-- > 0;) ran |= run_block(*resident_[at]);
       for (Block* block : resident_) block->resident = block->live_warps != 0;
       if (std::erase_if(resident_, [](Block* block) { return !block->resident; }) > 0)
@@ -73,12 +80,16 @@ class Scheduler {
     throw Stop{Fault::hang};
   }
 
+  std::uint64_t next_in_grid() const {
+    return started_ <= before_block_0_ ? (started_ + 1) % (before_block_0_ + 1) : started_;
+  }
+
   bool has_next() {
     if (next_ || started_ == total_) return next_.has_value();
     if (machine_.rehearsal && grid_.executed > machine_.rehearsal->instructions)
       throw Stop{Fault::hang};
     next_ = machine_.shortcuts ? machine_.shortcuts->next_block(grid_)
-            : chosen_.empty()  ? started_
+            : chosen_.empty()  ? next_in_grid()
                                : chosen_[started_];
     return next_.has_value();
   }
@@ -118,7 +129,6 @@ class Scheduler {
     block.position = position_in(grid_.request.grid, block.index);
     block.generation = ++machine_.generations;
     block.barriers_passed = 0;
-    block.has_stalled = false;
     block.stalled_turns = 0;
     block.live_warps = first_lanes(warps);
     if (block.warps.size() < warps) block.warps.resize(warps);
@@ -153,7 +163,6 @@ class Scheduler {
     }
     if (!ran && !asleep && block.live_warps != 0) hang(Deadlock{block});
     const bool stalled = asleep && !can_run(block);
-    block.has_stalled |= stalled;
     block.stalled_turns = stalled ? block.stalled_turns + 1 : 0;
     return ran;
   }
@@ -178,6 +187,7 @@ class Scheduler {
   std::span<std::uint64_t> chosen_;
   std::uint64_t total_;
   std::uint64_t started_ = 0;
+  std::uint64_t before_block_0_ = 0;  // How many blocks start before it.
   std::optional<std::uint64_t> next_;
   std::uint64_t last_start_ = 0;
   std::vector<Block*> resident_;

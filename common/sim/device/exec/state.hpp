@@ -115,7 +115,6 @@ struct Block {
   std::vector<Warp> warps;
   std::uint32_t live_warps = 0;
   // A block stalls if its turn ends with some lanes spinning, and no others able to run.
-  bool has_stalled = false;
   std::uint64_t stalled_turns = 0;  // In a row, up to its latest.
   std::array<Barrier, kBarrierCount> barriers{};
   std::uint64_t barriers_passed = 0;
@@ -150,6 +149,7 @@ struct Rehearsal {
   std::uint64_t most_instructions = 0;
   bool has_met_unset = false;
   std::vector<Address> allocated;  // By malloc.
+  bool overlaps_blocks = false;    // As the real launch did, so that blocks draw the same tickets.
 };
 
 // What lasts from one launch to the next.

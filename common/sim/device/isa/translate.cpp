@@ -130,4 +130,10 @@ const Routine& routine_for(Program& program, const ptx::Function& function) {
   return program.routines.emplace(&function, std::move(routine)).first->second;
 }
 
+bool watches_other_blocks(Program& program, const Kernel& kernel) {
+  return std::ranges::any_of(program.reachable.at(kernel.symbol), [&](const ptx::Function* each) {
+    return routine_for(program, *each).watches_other_blocks;
+  });
+}
+
 }  // namespace warpbook::sim::gpu
