@@ -6,11 +6,21 @@ contract_test = executable(
   override_options: test_options,
 )
 
+# A course's own labs have fewer rules than these.
+warpbook_labs = [
+  'transpose', 'reduce', 'matmul', 'scan', 'histogram', 'kmeans', 'sic',
+  'overlap', 'distances', 'floyd', 'sort', 'blur', 'lzw', 'attention',
+]
+
 foreach name : lab_stages.keys()
+  contract_env = {'WARPBOOK_LAB': name, 'WARPBOOK_STAGES': ' '.join(lab_stages[name]) + ' '}
+  if name in warpbook_labs
+    contract_env += {'WARPBOOK_OWN_LAB': '1'}
+  endif
   test(
     f'solutions/@name@/contract',
     contract_test,
-    env: {'WARPBOOK_LAB': name, 'WARPBOOK_STAGES': ' '.join(lab_stages[name]) + ' '},
+    env: contract_env,
     suite: ['solutions', name + '-solutions', 'slow'],
     depends: stage_support,
     timeout: 1800,

@@ -6,10 +6,7 @@ verdicts_test = executable(
   override_options: test_options,
 )
 # A course's own labs need have no attempts.
-foreach name : [
-  'transpose', 'reduce', 'matmul', 'scan', 'histogram', 'kmeans', 'sic',
-  'overlap', 'distances', 'floyd', 'sort', 'blur', 'lzw', 'attention',
-]
+foreach name : warpbook_labs
   if name in lab_stages
     test(
       f'solutions/@name@/verdicts',
