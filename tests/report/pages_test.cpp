@@ -1,4 +1,6 @@
 // The handouts and docs against the code that they describe.
+#include <sstream>
+
 #include "io/files.hpp"
 #include "report/markdown.hpp"
 #include "report/recording.hpp"
@@ -36,6 +38,23 @@ TEST_CASE("on its headline benchmark, each recorded solution gains on the one be
         CHECK(std::max(row.speed_up->time, row.speed_up->whole_call) >= 1.1);
     }
   }
+}
+
+// Each line of the README's first block of this kind, but for "...", is a part of `whole`.
+void check_readme_quotes(const std::string& kind, const std::string& whole) {
+  const std::string readme = io::read_text(toolchain::installation().root / "README.md");
+  const std::size_t start = readme.find("```" + kind);
+  REQUIRE(start != std::string::npos);
+  std::istringstream block(readme.substr(readme.find('\n', start) + 1));
+  for (std::string line; std::getline(block, line) && line != "```";)
+    if (line != "...") CHECK_MESSAGE(testing::contains(whole, line), line, "\nis not in\n", whole);
+}
+
+TEST_CASE("the README opens with a real kernel, and what profile says of it") {
+  check_readme_quotes(
+      "cpp", io::read_text(toolchain::installation().root / "solutions/transpose/v2_tiled.cu"));
+  check_readme_quotes("text",
+                      testing::driver({"profile", "transpose", "v2", "--solutions"}).output);
 }
 
 TEST_CASE("every link between pages and to files leads somewhere") {
