@@ -39,6 +39,8 @@ struct TableRequest {
   // If set, it is told the shape of a .npy, which may then have more than two dimensions. That is a
   // stack of tables, and is read as one with all their rows. It may throw too.
   std::function<void(std::span<const std::size_t>)> take_shape;
+  // If set, it is told each value as it is written, before that is rounded to a float.
+  std::function<void(double)> see_value;
   // False where a column that counts or a row that adds up is no surprise, as in an edge list.
   bool may_have_index_or_total = true;
   // False for a file that the table options do not describe, so that no message advises them.

@@ -68,7 +68,7 @@ struct Diagnosis {
 
 struct Lab {
   std::string title;
-  int position = 1000;               // In the course. Warpbook's own labs are at 10, 20 and so on.
+  int position = 1000;               // In the course. Warpbook's own labs are at 5 to 90.
   std::vector<std::string> headers;  // In labs/LAB/, which a stage may include beside LAB.hpp.
   std::vector<Stage> stages;
   std::vector<Case> cases;               // Smallest first: a check stops at the first that fails.

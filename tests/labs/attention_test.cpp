@@ -199,6 +199,14 @@ TEST_CASE_FIXTURE(Files, "--heads cuts a table's rows into heads") {
   CHECK(result["norm"].get<double>() == doctest::Approx(1.7655).epsilon(1e-3));  // PyTorch's.
 }
 
+TEST_CASE_FIXTURE(Files, "run says when a half cannot hold a value, and only then") {
+  write_all({1, kDim});
+  CHECK_FALSE(contains(driver(command("v0")).output, "rounded"));
+  v = scratch / "v.csv";
+  io::write_table<float>(v, std::vector(kDim, 512.25F), kDim);
+  check_shows(driver(command("v0")).output, {"v.csv: the stages take 16-bit", "512.25 to 512"});
+}
+
 TEST_CASE_FIXTURE(Files, "a case's saved input can be run again") {
   check_ends(
       {"run", "attention", "v2", "--solutions", "--case", "worked-example", "--save-input", q}, 0,

@@ -135,6 +135,17 @@ TEST_CASE_FIXTURE(Files, "run shows a small product, writes CSV, and takes the c
         json::parse("[[30.5]]"));
 }
 
+TEST_CASE_FIXTURE(Files, "run says when a float cannot hold a value, and only then") {
+  io::write_file(a, "0.1,16777216\n");
+  io::write_file(b, "1\n1\n");
+  CHECK_FALSE(contains(driver(command("v0")).output, "rounded"));
+  io::write_file(b, "1\n16777217\n");
+  check_shows(driver(command("v0")).output, {"b.csv: the stages", "16777217 to 16777216"});
+  b = scratch / "b.npy";
+  io::write_table<std::int32_t>(b, std::vector{1, 16777219}, 1);
+  check_shows(driver(command("v0")).output, {"16777219 to 16777220"});
+}
+
 TEST_CASE_FIXTURE(Files, "a case's saved input can be run again") {
   const std::string saved = scratch / "saved.csv";
   check_ends(

@@ -202,6 +202,7 @@ class Body {
                    file_.advice("--decimal", "comma"));
     if (const auto objection = objection_to(*number, request_))
       file_.refuse(row.line, "{} {}", place(), *objection);
+    if (request_.see_value) request_.see_value(*number);
     // Rounding to a double and then to a float can miss the nearest float.
     return request_.type == ValueType::kFloat ? *parse_number<float>(cell, mark) : *number;
   }

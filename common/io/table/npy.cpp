@@ -217,6 +217,7 @@ std::string read_npy(const fs::path& path, const TableRequest& request, const Ta
           place += fmt::format(", column {}", column + 1);
           throw InputError(fmt::format("{} {}", value, *objection));
         }
+        if (request.see_value) request.see_value(value);
       });
       take_row(values);
     }

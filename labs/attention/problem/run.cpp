@@ -3,6 +3,7 @@
 
 #include "attention/problem/parts.hpp"
 #include "io/process.hpp"
+#include "io/rounding_watch.hpp"
 #include "io/table.hpp"
 
 namespace attention {
@@ -33,14 +34,17 @@ Array read_array(const std::string& path, const lab::Request& request) {
       .note = request.note,
       .take_shape = [&](auto shape) { array.lengths.assign(shape.begin(), shape.end()); },
       .may_have_index_or_total = false};
+  io::RoundingWatch rounding;
   io::read_rows(path, table, [&](std::span<const double> row) {
     if (row.size() != kDim)
       throw InputError(fmt::format("a query, key or value has {} numbers, but this row has {}",
                                    kDim, row.size()));
     if (array.values.size() / kDim == kMaxRows)
       throw InputError(fmt::format("this lab takes at most {} rows", kMaxRows));
-    for (const double value : row) array.values.push_back(io::to_half(value));
+    for (const double value : row)
+      rounding.see(value, io::from_half(array.values.emplace_back(io::to_half(value))));
   });
+  rounding.tell(path, "16-bit floats", request.note);
   if (array.values.empty()) throw InputError(fmt::format("{} has no numbers", path));
   if (array.lengths.size() <= 2)
     array.lengths = {array.values.size() / kDim, kDim};

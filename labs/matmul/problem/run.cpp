@@ -1,5 +1,6 @@
 // `warpbook run matmul`: from options and files to a problem, and from an answer to a result.
 #include "io/process.hpp"
+#include "io/rounding_watch.hpp"
 #include "io/table.hpp"
 #include "matmul/problem/parts.hpp"
 
@@ -14,7 +15,10 @@ io::Table<float> read_matrix(const std::string& path, io::TableRequest request) 
   static_assert(io::kMaxTableValues <= kMaxElements);
   request.largest = kLargestValue;
   request.check_size = io::at_most(kMaxSide, kMaxSide);
+  io::RoundingWatch rounding;
+  request.see_value = [&](double value) { rounding.see(value, static_cast<float>(value)); };
   io::Table<float> table = io::read_table<float>(path, request);
+  rounding.tell(path, "32-bit floats", request.note);
   if (table.values.empty()) throw InputError(fmt::format("{} has no numbers", path));
   return table;
 }

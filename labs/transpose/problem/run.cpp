@@ -3,6 +3,7 @@
 
 #include "io/image.hpp"
 #include "io/memory.hpp"
+#include "io/rounding_watch.hpp"
 #include "io/table.hpp"
 #include "transpose/problem/parts.hpp"
 
@@ -93,16 +94,13 @@ Input read_matrix(const lab::Request& request, const std::string& path) {
   // The shortest spelling of the largest float lies a little above it.
   constexpr double kLargest = std::numeric_limits<float>::max() * (1 + 0x1p-26);
   Input input;
-  std::optional<double> first_rounded;
+  io::RoundingWatch rounding;
   const auto add_row = [&](std::span<const double> row) {
     input.columns = row.size();
     require_within_limit(++input.rows, input.columns);
     if (const std::size_t size = input.rows * input.columns; size > input.elements.capacity())
       io::require_memory(3 * size * sizeof(float), "the table");  // While the vector grows.
-    for (const double value : row) {
-      const float kept = input.elements.emplace_back(value);
-      if (!first_rounded && kept != value && io::as_printed(kept) != value) first_rounded = value;
-    }
+    for (const double value : row) rounding.see(value, input.elements.emplace_back(value));
   };
   io::read_rows(path,
                 {.arguments = request.arguments,
@@ -110,9 +108,7 @@ Input read_matrix(const lab::Request& request, const std::string& path) {
                  .note = request.note,
                  .check_size = require_within_limit},
                 add_row);
-  if (first_rounded)
-    request.note(fmt::format("{}: the stages move 32-bit floats, so values are rounded: {} to {}",
-                             path, *first_rounded, static_cast<float>(*first_rounded)));
+  rounding.tell(path, "32-bit floats", request.note);
   require_room(request, static_cast<double>(input.elements.size()));
   return input;
 }
