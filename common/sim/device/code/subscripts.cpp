@@ -98,6 +98,7 @@ class SubscriptFinder {
 
   void find() {
     for (Op& op : routine_.ops) {
+      if (op.source && op.guard != kNoRow) is_in_compilers_loop_ = is_constant(op.guard);
       if (!op.source || op.source->operands.size() < 2) continue;
       if (op.line != kNoLine) note_use(op);
       const ptx::Operand& result = op.source->operands[0];
@@ -112,6 +113,13 @@ class SubscriptFinder {
   }
 
  private:
+  // nvcc copies or clears a large struct in a loop over its words, which runs through all members.
+  // The branch that would skip such a loop has a constant guard, and the next one ends it.
+  bool is_constant(Row guard) {
+    const ptx::Instruction* made = definitions_[guard];
+    return made && made->mnemonic == "mov.pred" && made->operands[1].kind == OperandKind::integer;
+  }
+
   static Target in_variable(const ptx::Variable& variable, std::uint64_t offset) {
     const bool is_extern = variable.space == ptx::Space::shared && variable.bytes == 0;
     for (const ptx::SourceVariable& source : variable.sources)
@@ -179,6 +187,7 @@ class SubscriptFinder {
     const Target target = target_of(instruction.operands[is_store && !is_passed ? 0 : 1]);
     if (target.extern_array && (is_store || !instruction.has("param")))
       notes_of(op).extern_array = target.extern_array;
+    if (is_in_compilers_loop_) return;
     for (const auto& [row, subscript] : target.subscripts) {
       notes_of(op).subscripts.push_back(subscript);
       op.watched.push_back(row);
@@ -188,6 +197,7 @@ class SubscriptFinder {
   const Program& program_;
   const ptx::Function& function_;
   Routine& routine_;
+  bool is_in_compilers_loop_ = false;
   // These are by register.
   std::map<std::uint32_t, Target> targets_;
   std::map<std::uint32_t, const Type*> declared_;
