@@ -1,7 +1,8 @@
 // The fastest sort here. It is no stage and is never graded. To stage 4's radix sort it adds the
 // ideas of Onesweep: all four digits are counted at the start, and a tile learns its places by
-// decoupled look-back, so a pass is one kernel that reads the keys once. It also has tiles of 8192
-// keys, padding in place of bounds checks, votes written in PTX, and a limit on registers.
+// decoupled look-back, so a pass is one kernel that reads the keys once. It also has counting free
+// of bank conflicts, a size of tile to suit the input, padding in place of bounds checks, votes
+// written in PTX, and a limit on registers.
 #include <algorithm>
 #include <climits>
 #include <cuda/atomic>
@@ -16,13 +17,16 @@ namespace {
 constexpr int kDigitBits = 8, kDigits = 1 << kDigitBits, kPasses = 32 / kDigitBits;
 // A thread a digit, wherever counts are summed.
 constexpr int kBlockSize = kDigits, kWarps = kBlockSize / kWarpSize;
-// A tile of 8192 keys has runs of about 32 with the same digit, which fill their sectors, and it
-// fits the 48 KiB of shared memory that every card has.
-constexpr int kKeysPerThread = 32, kTile = kBlockSize * kKeysPerThread;
+// Keys for each thread. A sweep is limited by its scattered stores, and a large tile has longer runs
+// with the same digit. Small tiles are for inputs that would otherwise not fill the card.
+constexpr int kSmallRows = 16, kLargeRows = 48;
 // Limits registers, so that some tiles load or look back while others compute.
 constexpr int kBlocksPerMultiprocessor = 3;
-// Loads that a counting thread has in flight at once.
-constexpr int kCountBatch = 8;
+
+constexpr int kQuad = 4;  // The keys in one 16-byte load.
+// A counting block takes kCountStep keys at a time, with all their loads in flight at once.
+constexpr int kCountBlockSize = 512, kCountBatch = 2;
+constexpr int kCountStep = kCountBlockSize * kCountBatch * kQuad;
 
 // What a tile tells later tiles about one digit. Flag and number share a word, so they arrive
 // together and need no fence. A status is kNotReady, then 1 + the tile's own count, and at last
@@ -40,9 +44,13 @@ struct Pass {
   unsigned* statuses;  // A row of kDigits for each tile.
 };
 
-// Flipping the sign bit puts negative keys before the rest.
-__device__ int digit_of(int key, int pass) {
-  return (key ^ 0x80000000u) >> pass * kDigitBits & (kDigits - 1);
+// Byte `pass` of the key.
+__device__ int digit_of(int key, int pass) { return __byte_perm(key, 0, 0x4440 + pass); }
+
+// The digit that comes at `position` in a pass's order. The last pass has the sign bit, and puts
+// the digits of negative keys first.
+__device__ int digit_at(int position, int pass) {
+  return pass == kPasses - 1 ? position ^ kDigits / 2 : position;
 }
 
 // The sum of `value` over the block's earlier threads. Every thread must call this.
@@ -61,39 +69,59 @@ __device__ int sum_before(int value) {
   return sum - value;
 }
 
+// Lane l counts pass l % kPasses first, and then trades columns with its neighbours. So at every
+// step each lane has a column to itself, and with it a bank, whatever the digits are.
+__device__ void count_key(int key, int (&counts)[kDigits][kWarpSize]) {
+  for (int step = 0; step < kPasses; ++step) {
+    const int column = threadIdx.x % kWarpSize ^ step;
+    atomicAdd(&counts[digit_of(key, column % kPasses)][column], 1);
+  }
+}
+
 // Counts the digits of every pass, which no pass changes. It also fills the last tile with a key
 // that sorts last, so that no sweep needs a bounds check.
-__global__ void count_digits(int* keys, int n, int padded_n, unsigned* totals) {
-  __shared__ int counts[kPasses][kDigits];
-  for (auto& of_pass : counts) of_pass[threadIdx.x] = 0;
+__global__ void __launch_bounds__(kCountBlockSize)
+    count_digits(int* keys, int n, int padded_n, unsigned* totals) {
+  __shared__ int counts[kDigits]
+                       [kWarpSize];  // Column c is a copy of the counts of pass c % kPasses.
+  for (int i = threadIdx.x; i < kDigits * kWarpSize; i += kCountBlockSize)
+    counts[i / kWarpSize][i % kWarpSize] = 0;
   __syncthreads();  // The counts are clear before anyone adds to them.
-  constexpr int kStep = kBlockSize * kCountBatch;
-  static_assert(kTile % kStep == 0);
-  for (int first = blockIdx.x * kStep + threadIdx.x; first < padded_n; first += gridDim.x * kStep) {
-    int batch[kCountBatch];
-    for (int b = 0; b < kCountBatch; ++b) {
-      const int i = first + b * kBlockSize;
-      if (i >= n) keys[i] = INT_MAX;
-      batch[b] = i < n ? keys[i] : INT_MAX;
+
+  for (int first = blockIdx.x * kCountStep; first < padded_n; first += gridDim.x * kCountStep) {
+    if (first + kCountStep > n) {
+      for (int i = max(first, n) + threadIdx.x; i < first + kCountStep; i += kCountBlockSize)
+        keys[i] = INT_MAX;
+      __syncthreads();  // The padding is there for whoever loads it.
     }
-    for (const int key : batch)
-      for (int pass = 0; pass < kPasses; ++pass) atomicAdd(&counts[pass][digit_of(key, pass)], 1);
+    const auto* quads = reinterpret_cast<const int4*>(keys + first);
+    int4 batch[kCountBatch];
+    for (int b = 0; b < kCountBatch; ++b) batch[b] = quads[b * kCountBlockSize + threadIdx.x];
+    for (const int4 quad : batch)
+      for (const int key : {quad.x, quad.y, quad.z, quad.w}) count_key(key, counts);
   }
   __syncthreads();  // Every key is counted.
-  for (int pass = 0; pass < kPasses; ++pass)
-    atomicAdd(&totals[pass * kDigits + threadIdx.x], counts[pass][threadIdx.x]);
+
+  constexpr int kCopies = kWarpSize / kPasses;
+  for (int i = threadIdx.x; i < kPasses * kDigits; i += kCountBlockSize) {
+    const int pass = i / kDigits, digit = i % kDigits;
+    int total = 0;
+    // Neighbouring lanes start at different copies, and so in different banks.
+    for (int copy = 0; copy < kCopies; ++copy)
+      total += counts[digit][(digit + copy) % kCopies * kPasses + pass];
+    atomicAdd(&totals[i], total);
+  }
 }
 
 // Loads the warp's stretch of the tile, in rows of 32 keys, and counts its digits.
-__device__ void load_and_count(const Pass& pass, int tile, int (&keys)[kKeysPerThread],
-                               int* counts) {
+template <int Rows>
+__device__ void load_and_count(const Pass& pass, int tile, int (&keys)[Rows], int* counts) {
   const int lane = threadIdx.x % kWarpSize, warp = threadIdx.x / kWarpSize;
-  const int* first = pass.keys + tile * kTile + warp * kWarpSize * kKeysPerThread + lane;
-  for (int row = 0; row < kKeysPerThread; ++row) keys[row] = __ldg(first + row * kWarpSize);
+  const int* first = pass.keys + (tile * kWarps + warp) * Rows * kWarpSize + lane;
+  for (int row = 0; row < Rows; ++row) keys[row] = __ldg(first + row * kWarpSize);
   // This is digit_of in other words. Given the same words, the compiler would keep every digit
   // for later, and run out of registers.
-  for (const int key : keys)
-    atomicAdd(&counts[__byte_perm(key ^ 0x80000000u, 0, 0x4440 + pass.number)], 1);
+  for (const int key : keys) atomicAdd(&counts[__byte_perm(0, key, 4 + pass.number)], 1);
 }
 
 // The lanes that have the same digit. With many different digits in a warp, a vote on each bit
@@ -128,37 +156,48 @@ __device__ int take_place(int* places, int digit) {
 }
 
 // The place in the output of the tile's first key with a digit. `column` is that digit's status in
-// tile 0, which looks back at nobody and whose first status is its last.
+// tile 0, which looks back at nobody and whose first status is its last. Window statuses are loaded
+// at a time.
+template <int Window>
 __device__ unsigned look_back(unsigned* column, int tile) {
+  const auto load = [&](int other) { return Status(column[other * kDigits]).load(kRelaxed); };
   unsigned sum = 0;
-  for (int other = tile - 1;; --other) {
-    unsigned status = kNotReady;
-    while (status == kNotReady) status = Status(column[other * kDigits]).load(kRelaxed);
-    if (status & kIsEnd) return sum + (status - kIsEnd);
-    sum += status - 1;
+  for (int nearest = tile - 1;; nearest -= Window) {
+    unsigned statuses[Window];
+    for (int w = 0; w < Window; ++w) statuses[w] = load(max(nearest - w, 0));
+#pragma unroll
+    for (int w = 0; w < Window; ++w) {
+      unsigned status = statuses[w];
+      while (status == kNotReady) status = load(nearest - w);
+      if (status & kIsEnd) return sum + (status - kIsEnd);
+      sum += status - 1;
+    }
   }
 }
 
 // The key at sorted[i] belongs at offsets[its digit] + i.
+template <int Rows>
 __device__ void store_runs(const Pass& pass, const int* sorted, const int* offsets) {
 #pragma unroll
-  for (int row = 0; row < kKeysPerThread; ++row) {
+  for (int row = 0; row < Rows; ++row) {
     const int i = row * kBlockSize + threadIdx.x, key = sorted[i];
     pass.output[offsets[digit_of(key, pass.number)] + i] = key;
   }
 }
 
-// A block a tile.
+// A block a tile, of Rows keys for each thread. The launch gives it shared memory for them.
+template <int Rows>
 __global__ void __launch_bounds__(kBlockSize, kBlocksPerMultiprocessor) sweep(Pass pass) {
-  __shared__ int sorted[kTile], places[kWarps][kDigits], offsets[kDigits], ticket;
-  const int warp = threadIdx.x / kWarpSize, digit = threadIdx.x;
+  extern __shared__ int sorted[];
+  __shared__ int places[kWarps][kDigits], offsets[kDigits], ticket;
+  const int warp = threadIdx.x / kWarpSize, digit = digit_at(threadIdx.x, pass.number);
   // Blocks start in no promised order. With tickets, a tile waits only for tiles that have begun.
   if (threadIdx.x == 0) ticket = atomicAdd(pass.tiles_begun, 1);
   for (auto& of_warp : places) of_warp[digit] = 0;
   __syncthreads();  // The ticket is known, and the counts are clear.
 
   const int tile = ticket;
-  int keys[kKeysPerThread];
+  int keys[Rows];
   load_and_count(pass, tile, keys, places[warp]);
   __syncthreads();  // Every warp has counted its keys.
 
@@ -182,19 +221,42 @@ __global__ void __launch_bounds__(kBlockSize, kBlocksPerMultiprocessor) sweep(Pa
 
   // Look back last, when the earlier tiles have had the most time.
   if (tile > 0) {
-    begin = look_back(pass.statuses + digit, tile);
+    // Small tiles all start at once, and have far to look. Large ones keep memory busy already, and
+    // would lose by loading statuses that they may not need.
+    constexpr int kWindow = Rows == kSmallRows ? 4 : 1;
+    begin = look_back<kWindow>(pass.statuses + digit, tile);
     status.store(kIsEnd + begin + count, kRelaxed);
   }
   offsets[digit] = begin - begin_in_tile;
   __syncthreads();  // The tile is in order, and every digit has its offset.
-  store_runs(pass, sorted, offsets);
+  store_runs<Rows>(pass, sorted, offsets);
+}
+
+struct Tiling {
+  void (*sweep)(Pass);
+  int keys;  // In a tile.
+
+  int shared_bytes() const { return keys * static_cast<int>(sizeof(int)); }
+};
+
+// Large tiles, if there are enough of them to fill the card.
+Tiling tiling_for(int n) {
+  static_assert(kSmallRows * kBlockSize % kCountStep == 0 && kLargeRows % kSmallRows == 0);
+  const Tiling small{sweep<kSmallRows>, kSmallRows * kBlockSize};
+  const Tiling large{sweep<kLargeRows>, kLargeRows * kBlockSize};
+  // With its counts, a large tile is over the 48 KiB that a block gets without asking.
+  check(cudaFuncSetAttribute(large.sweep, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             large.shared_bytes()));
+  const unsigned resident = resident_blocks(large.sweep, kBlockSize, large.shared_bytes());
+  return blocks_for(n, large.keys) >= resident ? large : small;
 }
 
 }  // namespace
 
 void sort::ascending(const int* host_keys, int n, int* host_sorted) {
   if (n == 0) return;  // A grid cannot be empty.
-  const int tiles = blocks_for(n, kTile), padded_n = tiles * kTile;
+  const Tiling tiling = tiling_for(n);
+  const int tiles = blocks_for(n, tiling.keys), padded_n = tiles * tiling.keys;
   DeviceBuffer<int> keys(padded_n), spare(padded_n);
   check(cudaMemcpy(keys.data(), host_keys, n * sizeof(int), cudaMemcpyHostToDevice));
 
@@ -206,13 +268,14 @@ void sort::ascending(const int* host_keys, int n, int* host_sorted) {
   unsigned* const tiles_begun = statuses + kPasses * statuses_each;
   scratch.clear();
 
-  const unsigned counting_blocks = std::min(blocks_for(padded_n, kBlockSize * kCountBatch),
-                                            resident_blocks(count_digits, kBlockSize));
-  count_digits<<<counting_blocks, kBlockSize>>>(keys.data(), n, padded_n, totals);
+  const unsigned counting_blocks =
+      std::min(blocks_for(padded_n, kCountStep), resident_blocks(count_digits, kCountBlockSize));
+  count_digits<<<counting_blocks, kCountBlockSize>>>(keys.data(), n, padded_n, totals);
   int *from = keys.data(), *to = spare.data();
   for (int number = 0; number < kPasses; ++number) {
-    sweep<<<tiles, kBlockSize>>>({number, from, to, totals + number * kDigits, tiles_begun + number,
-                                  statuses + number * statuses_each});
+    tiling.sweep<<<tiles, kBlockSize, tiling.shared_bytes()>>>(
+        {number, from, to, totals + number * kDigits, tiles_begun + number,
+         statuses + number * statuses_each});
     std::swap(from, to);
   }
   check(cudaGetLastError());

@@ -6,8 +6,8 @@ namespace {
 
 constexpr std::size_t kLargestCache = 1 << 27;
 
-lab::Benchmark random_keys(std::string name, std::size_t size,
-                           std::vector<std::size_t> stage_sizes) {
+lab::Benchmark random_keys(std::string name, std::size_t size, std::vector<std::size_t> stage_sizes,
+                           double target) {
   const lab::Peer peer{"CUB radix sort", "labs/sort/problem/peer.cu"};
   return {
       .name = std::move(name),
@@ -19,7 +19,7 @@ lab::Benchmark random_keys(std::string name, std::size_t size,
       .unit = "key",
       .work = [](const Input& input) { return input.keys.size(); },
       .peers = {peer},
-      .targets = {{peer.name, 0.9}},
+      .targets = {{peer.name, target}},
   };
 }
 
@@ -27,11 +27,11 @@ lab::Benchmark random_keys(std::string name, std::size_t size,
 
 std::vector<lab::Benchmark> benchmarks() {
   // Only the quadratic stages get fewer keys.
-  lab::Benchmark large = random_keys("large", 1 << 28, {1 << 13, 1 << 20});
+  lab::Benchmark large = random_keys("large", 1 << 28, {1 << 13, 1 << 20}, 1.15);
   large.reference_size = 1 << 19;
   large.least_size = 1 << 8;
   large.estimate_sizes = {1 << 17, 1 << 22, 1 << 24};
-  return {random_keys("small", 500'000, {1 << 13}), large};
+  return {random_keys("small", 500'000, {1 << 13}, 1.4), large};
 }
 
 }  // namespace sort
