@@ -1,7 +1,9 @@
 // The fastest blur here. It is no stage, and is not graded.
-// To stage 4's words and __dp4a it adds 16-byte accesses with no shared tile, padded rows in place
-// of edge tests, vertical sums by additions alone, two 16-bit sums in a register where they fit,
-// and runs that go up and down by turns, so that L2 serves the rows that they share.
+// To stage 4's words and __dp4a it adds 16-byte accesses with no shared tile, rows padded to whole
+// sectors, vertical sums by additions alone, two 16-bit sums in a register where they fit, and
+// short runs with no branch, so that a thread has many rows' loads in flight.
+#include <array>
+
 #include "blur/blur.hpp"
 #include "cuda/device_buffer.cuh"
 #include "cuda/launch.cuh"
@@ -12,15 +14,18 @@ using blur::Problem;
 
 constexpr int kBlockSize = 128;
 constexpr int kBytes = 16, kWords = kBytes / 4;  // Of a row, for each thread.
-// A longer run wastes less on the 2 * R rows that fill the window, but leaves fewer threads.
-constexpr int kRun = 32;
-// Rows on the device start on a sector, with a margin each side that repeats the edge pixel. So
-// every access is aligned, and the main kernel has no edges to think of.
-constexpr int kSector = 32, kMargin = kSector;
+// The rows that a thread makes. It also reads the R rows above them and the R below, which its
+// neighbours bring into L2 at about the same time.
+template <int R>
+constexpr int kRun = 4 * R;
+// Rows on the device are whole sectors, so every access is aligned.
+constexpr int kSector = 32;
 
-struct Rows {
-  uint8_t* first;  // The first row's first sample.
-  size_t pitch;
+// A thread's bytes of a row, with a halo of whole words on each side.
+template <int R, int C>
+struct Span {
+  static constexpr int kHaloWords = (R * C + 3) / 4;
+  unsigned words[kHaloWords + kWords + kHaloWords];
 };
 
 // The binomial weight of a tap from 0 to 2 * radius. In an unrolled loop it is a constant.
@@ -43,38 +48,64 @@ __device__ constexpr unsigned packed_weights(int offset) {
   return packed;
 }
 
-// A warp a row: it fills the margins, and the bytes that round the row up to a sector.
-__global__ void fill_margins(Rows rows, int row_bytes, int channels, int height) {
-  const int y = blockIdx.x * blockDim.y + threadIdx.y;
-  if (y >= height) return;
-  uint8_t* row = rows.first + y * rows.pitch;
-  for (int i = threadIdx.x; kMargin + row_bytes + i < rows.pitch; i += kWarpSize) {
-    if (i < kMargin) row[-1 - i] = row[channels - 1 - i % channels];
-    row[row_bytes + i] = row[row_bytes - channels + i % channels];
-  }
+// A warp a row: it repeats the last pixel in the bytes that round the row up to a sector.
+__global__ void fill_padding(uint8_t* image, size_t pitch, int row_bytes, int channels,
+                             int height) {
+  const int y = blockIdx.x * blockDim.y + threadIdx.y, i = threadIdx.x;
+  if (y >= height || row_bytes + i >= pitch) return;
+  uint8_t* end = image + y * pitch + row_bytes;
+  end[i] = end[i % channels - channels];
 }
 
-// The horizontal sums of the kBytes samples at `at`, which is 16-byte aligned.
+// The selector with which __byte_perm continues a pixel that starts at byte `first` of a word. It
+// gives the four bytes from `offset` on, counted from the start of that word.
+template <int C>
+__device__ constexpr unsigned repeating(int first, int offset) {
+  unsigned selector = 0;
+#pragma unroll
+  for (int byte = 0; byte < 4; ++byte)
+    selector |= (first + ((offset + byte - first) % C + C) % C) << 4 * byte;
+  return selector;
+}
+
+// At an end of the row there is no halo to load. The thread loads its own outermost word again, and
+// repeats the edge pixel from that. Other threads' halos are in the cache, thanks to a neighbour.
 template <int R, int C>
-__device__ void sum_across(const uint8_t* at, unsigned (&sums)[kBytes]) {
-  constexpr int kHaloWords = (R * C + 3) / 4;
+__device__ Span<R, C> load_span(const uint4* at, bool is_first, bool is_last) {
+  constexpr int kHaloWords = Span<R, C>::kHaloWords;
+  constexpr unsigned kUnchanged = 0x3210;
+  const uint4 own = __ldg(at);
+  const auto* words = reinterpret_cast<const unsigned*>(at);
+  Span<R, C> span;
+  unsigned* const middle = span.words + kHaloWords;
+  middle[0] = own.x;
+  middle[1] = own.y;
+  middle[2] = own.z;
+  middle[3] = own.w;
+#pragma unroll
+  for (int w = 1; w <= kHaloWords; ++w) {
+    const unsigned left = __ldg(words + (is_first ? 0 : -w));
+    const unsigned right = __ldg(words + kWords - 1 + (is_last ? 0 : w));
+    middle[-w] = __byte_perm(left, 0, is_first ? repeating<C>(0, -4 * w) : kUnchanged);
+    middle[kWords - 1 + w] =
+        __byte_perm(right, 0, is_last ? repeating<C>(4 - C, 4 * w) : kUnchanged);
+  }
+  return span;
+}
+
+// The horizontal sums of a span's kBytes samples.
+template <int R, int C>
+__device__ void sum_across(const Span<R, C>& span, unsigned (&sums)[kBytes]) {
+  constexpr int kHaloWords = Span<R, C>::kHaloWords;
   // The vertical weights multiply this up to the half that rounds the result.
   constexpr unsigned kRounding = 1u << (2 * R - 1);
-  const uint4 own = __ldg(reinterpret_cast<const uint4*>(at));
-  unsigned words[kWords + 2 * kHaloWords];
-  words[kHaloWords] = own.x, words[kHaloWords + 1] = own.y;
-  words[kHaloWords + 2] = own.z, words[kHaloWords + 3] = own.w;
-  for (int w = 0; w < kHaloWords; ++w) {  // A neighbour loads these too, so the cache has them.
-    words[w] = __ldg(reinterpret_cast<const unsigned*>(at) - kHaloWords + w);
-    words[kHaloWords + kWords + w] = __ldg(reinterpret_cast<const unsigned*>(at) + kWords + w);
-  }
 #pragma unroll
   for (int i = 0; i < kBytes; ++i) {
     sums[i] = kRounding;
 #pragma unroll
     for (int w = 0; w < kWords + 2 * kHaloWords; ++w) {
       const unsigned weights = packed_weights<R, C>(4 * (w - kHaloWords) - i);
-      if (weights != 0) sums[i] = __dp4a(words[w], weights, sums[i]);
+      if (weights != 0) sums[i] = __dp4a(span.words[w], weights, sums[i]);
     }
   }
 }
@@ -114,54 +145,55 @@ __device__ unsigned sum_down(const unsigned* sums, Window<R> (&windows)[kWindows
   }
 }
 
-// A thread makes kBytes samples in each row of a run.
+// A thread makes kBytes samples in each row of a run. A row has `per_row` such pieces. The output
+// has room for whole runs, since a test before each store would hold back the loads after it.
+// Asking for only one resident block lets the compiler spend registers on loading early.
 template <int R, int C>
-__global__ void __launch_bounds__(kBlockSize) blur_image(Rows input, Rows output, int height) {
-  const unsigned thread = blockIdx.x * kBlockSize + threadIdx.x, per_row = output.pitch / kBytes;
-  const int x = thread % per_row * kBytes, top = thread / per_row * kRun;
+__global__ void __launch_bounds__(kBlockSize, 1)
+    blur_image(const uint4* __restrict__ input, uint4* __restrict__ output, unsigned per_row,
+               int height) {
+  const unsigned thread = blockIdx.x * kBlockSize + threadIdx.x, x = thread % per_row;
+  const int top = thread / per_row * kRun<R>;
   if (top >= height) return;
-  // Neighbouring runs go opposite ways. So they read the rows that they share at about the same
-  // time, and one of them finds those in the L2 cache.
-  const bool upwards = top / kRun % 2 == 1;
-  const auto y_of = [&](int row) { return top + (upwards ? kRun - 1 - row : row); };
 
   Window<R> windows[kWords][kWindowsPerWord<R>];
-#pragma unroll 4  // So that several rows' loads are in flight.
-  for (int row = -R; row < kRun + R; ++row) {
+#pragma unroll
+  for (int row = -R; row < kRun<R> + R; ++row) {
+    const int y = min(max(top + row, 0), height - 1);
     unsigned sums[kBytes], words[kWords];
-    sum_across<R, C>(input.first + min(max(y_of(row), 0), height - 1) * input.pitch + x, sums);
+    sum_across(load_span<R, C>(input + (y * per_row + x), x == 0, x == per_row - 1), sums);
     for (int w = 0; w < kWords; ++w) words[w] = sum_down<R>(sums + 4 * w, windows[w]);
-    const int y = y_of(row - R);
-    if (row >= R && y < height)
-      *reinterpret_cast<uint4*>(output.first + y * output.pitch + x) = {words[0], words[1],
-                                                                        words[2], words[3]};
+    if (row >= R) output[(top + row - R) * per_row + x] = {words[0], words[1], words[2], words[3]};
   }
 }
 
-template <int C>
-auto kernel_for(int radius) {
-  const auto kernels = {blur_image<1, C>, blur_image<2, C>, blur_image<3, C>, blur_image<4, C>};
-  return kernels.begin()[radius - 1];
+template <int R>
+void blur_with_radius(const Problem& problem, uint8_t* host_output) {
+  const int row_bytes = problem.width * problem.channels, height = problem.height;
+  const size_t pitch = blocks_for(row_bytes, kSector) * kSector;
+  const size_t per_row = pitch / kBytes, runs = blocks_for(height, kRun<R>);
+  DeviceBuffer<uint4> input(per_row * height), output(per_row * runs * kRun<R>);
+  check(cudaMemcpy2D(input.data(), pitch, problem.input, row_bytes, row_bytes, height,
+                     cudaMemcpyHostToDevice));
+
+  if (row_bytes % kSector != 0) {
+    const dim3 warps(kWarpSize, kBlockSize / kWarpSize);
+    fill_padding<<<blocks_for(height, warps.y), warps>>>(
+        reinterpret_cast<uint8_t*>(input.data()), pitch, row_bytes, problem.channels, height);
+  }
+  const auto kernel = problem.channels == 1 ? blur_image<R, 1> : blur_image<R, 3>;
+  kernel<<<blocks_for(per_row * runs, kBlockSize), kBlockSize>>>(input.data(), output.data(),
+                                                                 per_row, height);
+  check(cudaGetLastError());
+  check(cudaMemcpy2D(host_output, row_bytes, output.data(), pitch, row_bytes, height,
+                     cudaMemcpyDeviceToHost));
 }
 
 }  // namespace
 
 void blur::apply(const Problem& problem, uint8_t* host_output) {
-  const int row_bytes = problem.width * problem.channels, height = problem.height;
-  if (row_bytes == 0 || height == 0) return;  // A grid cannot be empty.
-  const size_t pitch = blocks_for(row_bytes, kSector) * kSector;
-  DeviceBuffer<uint8_t> padded((pitch + 2 * kMargin) * height), blurred(pitch * height);
-  const Rows input{padded.data() + kMargin, pitch + 2 * kMargin}, output{blurred.data(), pitch};
-  check(cudaMemcpy2D(input.first, input.pitch, problem.input, row_bytes, row_bytes, height,
-                     cudaMemcpyHostToDevice));
-
-  const dim3 warps(kWarpSize, kBlockSize / kWarpSize);
-  fill_margins<<<blocks_for(height, warps.y), warps>>>(input, row_bytes, problem.channels, height);
-  const auto kernel =
-      problem.channels == 1 ? kernel_for<1>(problem.radius) : kernel_for<3>(problem.radius);
-  const size_t threads = pitch / kBytes * blocks_for(height, kRun);
-  kernel<<<blocks_for(threads, kBlockSize), kBlockSize>>>(input, output, height);
-  check(cudaGetLastError());
-  check(cudaMemcpy2D(host_output, row_bytes, output.first, output.pitch, row_bytes, height,
-                     cudaMemcpyDeviceToHost));
+  if (problem.width == 0 || problem.height == 0) return;  // A grid cannot be empty.
+  constexpr std::array kByRadius{blur_with_radius<1>, blur_with_radius<2>, blur_with_radius<3>,
+                                 blur_with_radius<4>};
+  kByRadius[problem.radius - 1](problem, host_output);
 }

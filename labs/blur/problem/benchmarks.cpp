@@ -22,7 +22,7 @@ std::vector<lab::Benchmark> benchmarks() {
       .work = [](const Input& input) { return 2.0 * input.samples.size(); },
       .peers = {peer},
       .ceilings = {lab::kCopyCeiling},
-      .targets = {{lab::kCopyCeiling.name, 0.6}, {peer.name, 1}},
+      .targets = {{lab::kCopyCeiling.name, 0.93}, {peer.name, 1}},
   }};
 }
 
