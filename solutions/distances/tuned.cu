@@ -32,7 +32,8 @@ constexpr int kWarpsPerSide = 2;
 constexpr int kBlockSize = kWarpsPerSide * kWarpsPerSide * kWarpSize;
 constexpr int kTileRows = kWarpsPerSide * kWarpRows;
 constexpr int kTileColumns = kWarpsPerSide * kWarpColumns;
-constexpr int kResidentBlocks = 4;  // At 128 registers a thread. Some store while others multiply.
+// Some store while others multiply. A fourth would leave too few registers, and gains nothing.
+constexpr int kResidentBlocks = 3;
 
 constexpr int kPlaneBits = 8;
 constexpr int kMostPlanes = sizeof(int);
@@ -120,12 +121,26 @@ __global__ void pack(const int* __restrict__ values, int count, int d, Format fo
 
 // ---- A warp's tile ----
 
-// Adds 16 coordinates' worth to 8 by 8 dot products. Lane l gives 4 bytes of query l / 4 and the
-// same 4 of vector l / 4. All 32 lanes call this together.
-__device__ void mma(uint2& products, unsigned query_bytes, unsigned vector_bytes) {
-  asm volatile("mma.sync.aligned.m8n8k16.row.col.s32.u8.u8.s32 {%0, %1}, {%2}, {%3}, {%0, %1};"
-               : "+r"(products.x), "+r"(products.y)
-               : "r"(query_bytes), "r"(vector_bytes));
+// Adds 16 coordinates' worth to the 8 by 8 dot products of two query fragments. Lane l gives 4 bytes
+// of each one's query l / 4, and the same 4 of vector l / 4. All 32 lanes call this together.
+__device__ void mma(uint2& upper, uint2& lower, unsigned upper_bytes, unsigned lower_bytes,
+                    unsigned vector_bytes) {
+#if __CUDA_ARCH__ >= 800
+  // The newest cards have no mma of 8 rows. They would run half of this one, in more registers.
+  asm volatile(
+      "mma.sync.aligned.m16n8k16.row.col.s32.u8.u8.s32 {%0, %1, %2, %3}, {%4, %5}, {%6},"
+      " {%0, %1, %2, %3};"
+      : "+r"(upper.x), "+r"(upper.y), "+r"(lower.x), "+r"(lower.y)
+      : "r"(upper_bytes), "r"(lower_bytes), "r"(vector_bytes));
+#else
+  const auto eight_rows = [&](uint2& products, unsigned query_bytes) {
+    asm volatile("mma.sync.aligned.m8n8k16.row.col.s32.u8.u8.s32 {%0, %1}, {%2}, {%3}, {%0, %1};"
+                 : "+r"(products.x), "+r"(products.y)
+                 : "r"(query_bytes), "r"(vector_bytes));
+  };
+  eight_rows(upper, upper_bytes);
+  eight_rows(lower, lower_bytes);
+#endif
 }
 
 // `queries` and `vectors` point at one chunk of the tile's first query and first vector. The same
@@ -138,11 +153,11 @@ __device__ void multiply_chunk(const uint4* queries, const uint4* vectors, int s
   for (int b = 0; b < kVectorFragments; ++b) {
     const uint4 v = __ldg(&vectors[b * kFragment * stride + offset]);
     // Each mma takes every fourth word of the chunk. A sum does not care about the order.
-    for (int a = 0; a < kQueryFragments; ++a) {
-      mma(products[a][b], q[a].x, v.x);
-      mma(products[a][b], q[a].y, v.y);
-      mma(products[a][b], q[a].z, v.z);
-      mma(products[a][b], q[a].w, v.w);
+    for (int a = 0; a < kQueryFragments; a += 2) {
+      mma(products[a][b], products[a + 1][b], q[a].x, q[a + 1].x, v.x);
+      mma(products[a][b], products[a + 1][b], q[a].y, q[a + 1].y, v.y);
+      mma(products[a][b], products[a + 1][b], q[a].z, q[a + 1].z, v.z);
+      mma(products[a][b], products[a + 1][b], q[a].w, q[a + 1].w, v.w);
     }
   }
 }

@@ -52,7 +52,7 @@ lab::Benchmark all_pairs() {
   benchmark.estimate_sizes = {128};
   benchmark.work = bytes_written;
   benchmark.ceilings = {gemm, lab::kWriteCeiling};
-  benchmark.targets = {{gemm.name, 1}, {lab::kWriteCeiling.name, 0}};
+  benchmark.targets = {{gemm.name, 1.2}, {lab::kWriteCeiling.name, 0}};
   return benchmark;
 }
 
