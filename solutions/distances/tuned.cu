@@ -121,7 +121,7 @@ __global__ void pack(const int* __restrict__ values, int count, int d, Format fo
 
 // ---- A warp's tile ----
 
-// Adds 16 coordinates' worth to the 8 by 8 dot products of two query fragments. Lane l gives 4 bytes
+// Adds 16 coordinates' worth to the dot products of two query fragments. Lane l gives 4 bytes
 // of each one's query l / 4, and the same 4 of vector l / 4. All 32 lanes call this together.
 __device__ void mma(uint2& upper, uint2& lower, unsigned upper_bytes, unsigned lower_bytes,
                     unsigned vector_bytes) {

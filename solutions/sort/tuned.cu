@@ -17,7 +17,7 @@ namespace {
 constexpr int kDigitBits = 8, kDigits = 1 << kDigitBits, kPasses = 32 / kDigitBits;
 // A thread a digit, wherever counts are summed.
 constexpr int kBlockSize = kDigits, kWarps = kBlockSize / kWarpSize;
-// Keys for each thread. A sweep is limited by its scattered stores, and a large tile has longer runs
+// Keys for each thread. Scattered stores limit a sweep, and a large tile has longer runs of keys
 // with the same digit. Small tiles are for inputs that would otherwise not fill the card.
 constexpr int kSmallRows = 16, kLargeRows = 48;
 // Limits registers, so that some tiles load or look back while others compute.
