@@ -3,6 +3,8 @@
 #include "io/errors.hpp"
 #include "io/files.hpp"
 #include "io/image.hpp"
+#include "lab/build.hpp"
+#include "lab/runner.hpp"
 #include "lzw/problem/parts.hpp"
 #include "support/driver.hpp"
 
@@ -14,6 +16,7 @@ namespace lzw {
 namespace {
 
 using namespace warpbook::testing;
+namespace sim = warpbook::sim;
 using nlohmann::json;
 using Buffer = std::vector<std::uint8_t>;
 
@@ -117,6 +120,41 @@ TEST_CASE("an empty file, one repeated byte and incompressible data round-trip")
   // Strings of 1 to 100 bytes, between Clear and End.
   CHECK(check_round_trip("v4", scratch / "same") == (102 * 9 + 7) / 8);
   CHECK(check_round_trip("v4", scratch / "noise") > noise.size());
+}
+
+// The checker would accept a slightly longer answer, and `check` simulates a card with little shared
+// memory. This asks for the reference's very bytes, on a card that holds several warps' tables.
+sim::Record check_tuned_is_exact(const Input& input) {
+  const lab::StageFile file = lab::tuned_file(find_lab(lab::all_labs(), "lzw"));
+  const lab::Outcome outcome = lab::simulate_stage(
+      lab::built_program(file, {.architecture = warpbook::toolchain::kModernArchitecture}), input);
+  REQUIRE_MESSAGE(outcome.answer.has_value(), outcome.failure);
+  CHECK(outcome.record.findings.empty());
+  const Output& output = *outcome.answer;
+  const Output expected = reference(input);
+  REQUIRE(output.ends == expected.ends);
+  CHECK(std::ranges::equal(Bytes(output.strips).first(output.bytes()),
+                           Bytes(expected.strips).first(expected.bytes())));
+  return outcome.record;
+}
+
+TEST_CASE("tuned writes the reference's bytes in every case") {
+  for (const lab::Case& each : cases()) {
+    INFO(each.name);
+    check_tuned_is_exact(make_problem(each, 1));
+  }
+}
+
+TEST_CASE("tuned stores a string whose rows are all full, and finds it again") {
+  // With tuned's hash, the last two bytes of this noise are such a string.
+  Buffer bytes = lab::Random(111).integers<std::uint8_t>(3910, 0, 255);
+  const Buffer pair(bytes.end() - 2, bytes.end());
+  for (int repeat = 0; repeat < 8; ++repeat) bytes.insert(bytes.end(), pair.begin(), pair.end());
+  const std::size_t strip_bytes = bytes.size();
+  bytes.resize(2 * strip_bytes);  // So that the warp has another strip under way.
+
+  // Only the search for such a string shuffles, and it does so three times.
+  CHECK(check_tuned_is_exact({bytes, strip_bytes}).totals[sim::Counter::shuffles] >= 2 * 3);
 }
 
 TEST_CASE("a container that is cut short, lengthened or damaged is refused") {
