@@ -14,6 +14,9 @@ dependencies:
   - libcurand-dev
   - libnpp-dev
   - mypy=2
+  - pip
   - py-rattler  # For its types.
   - ruff=0.16
   - shellcheck
+  - pip:
+      - nvidia-nvtiff-cu13==0.8.0.82  # For the header that a peer includes.

@@ -28,16 +28,18 @@ lab::Benchmark few_strips() {
 }
 
 lab::Benchmark many_strips() {
-  const lab::Peer peer{
-      .name = "CPU, all cores", .source = "labs/lzw/problem/peer.cu", .on_host = true};
+  // Its Python package has the library under this name only.
+  const lab::Peer library{"nvTIFF", "labs/lzw/problem/peer.cu", {"-l:libnvtiff.so.0"}};
+  const lab::Peer cpu{
+      .name = "CPU, all cores", .source = "labs/lzw/problem/host_peer.cu", .on_host = true};
   lab::Benchmark benchmark = prose_in_strips("text", kDefaultStripBytes);
   benchmark.size = 1 << 28;
   benchmark.stage_sizes = {1 << 16, 1 << 26};
   benchmark.reference_size = 1 << 22;
   benchmark.least_size = kDefaultStripBytes;
   benchmark.estimate_sizes = {1 << 20, 1 << 24};
-  benchmark.peers = {peer};
-  benchmark.targets = {{peer.name, 5}};
+  benchmark.peers = {library, cpu};
+  benchmark.targets = {{library.name, 4.5}, {cpu.name, 0}};
   return benchmark;
 }
 

@@ -1,189 +1,143 @@
-// The benchmark's peer: a tuned encoder on all of the CPU's cores. It launches nothing.
+// The benchmark's peer: nvTIFF's LZW encoder, on a grey image with a row for each strip.
 //
-// A plain encoder spends its time on a branch that cannot be predicted: is the string known? This
-// one has no such branch. Its dictionary is a table with a place for every prefix and byte, and a
-// core works on several strips in step, so that their chains of loads overlap.
-#include <sys/mman.h>
+// nvTIFF always applies TIFF's predictor, which replaces each byte with its difference from the one
+// before, and makes text harder to compress. So it is given each strip's running sums, whose
+// differences are the strip itself. The host works those out, outside the device time.
+#if !__has_include(<nvtiff.h>)
+#error "nvTIFF is not installed, so this peer is left out. docs/setup.md says how to add it."
+#else
+#include <nvtiff.h>
 
 #include <algorithm>
-#include <array>
-#include <atomic>
-#include <bit>
 #include <cstring>
-#include <memory>
+#include <functional>
 #include <numeric>
+#include <stdexcept>
+#include <string>
 #include <thread>
 #include <vector>
 
-#include "lzw/problem/data.hpp"
+#include "cuda/device_buffer.cuh"
+#include "lzw/lzw.hpp"
 
 namespace lzw {
 namespace {
 
-constexpr int kStripsInStep = 4;  // More than this overflow a core's L2 cache.
-constexpr int kStripsPerTask = 8 * kStripsInStep;
-// A little more than 4096 places a byte, so that the rows fall on different cache sets.
-constexpr unsigned kRowLength = (1 << kMaxCodeBits) + 32;
-
-// Stores four bytes at a time, so its buffer needs that many to spare.
-struct BitWriter {
-  uint8_t* out = nullptr;
-  uint32_t bits = 0;
-  int pending = 0;
-
-  void write(unsigned code, unsigned next_code) {
-    const int width = std::bit_width(next_code);
-    bits = bits << width | code;
-    pending += width;
-    const uint32_t word = __builtin_bswap32(bits << (32 - pending));
-    std::memcpy(out, &word, sizeof word);
-    out += pending / 8;
-    pending %= 8;
-  }
-};
-
-struct Chain {
-  std::array<uint16_t, 256 * kRowLength> table{};  // All zeros between strips.
-  std::array<unsigned, kCodeLimit> places{};       // Of each code in the table.
-  Bytes rest;
-  unsigned prefix = 0;
-  unsigned next_code = kFirstCode;
-  BitWriter writer;
-
-  void start(Bytes strip, uint8_t* out) {
-    prefix = strip.front();
-    rest = strip.subspan(1);
-    writer = {out};
-    writer.write(kClearCode, kFirstCode);
-  }
-
-  // How many bytes it can take before the strip ends or the dictionary may fill.
-  size_t safe_steps() const { return std::min<size_t>(rest.size(), kCodeLimit - next_code); }
-
-  // Each place names the prefix that was due when it was filled, so `places` is the output too.
-  void write_and_clear() {
-    BitWriter local = writer;
-    for (unsigned code = kFirstCode; code < next_code; ++code) {
-      local.write(places[code] % kRowLength, code);
-      table[places[code]] = 0;
-    }
-    writer = local;
-  }
-
-  void restart_if_full() {
-    if (next_code < kCodeLimit) return;
-    write_and_clear();
-    writer.write(kClearCode, kCodeLimit);
-    next_code = kFirstCode;
-  }
-
-  // Returns the end of the strip's output.
-  uint8_t* finish() {
-    write_and_clear();
-    writer.write(prefix, next_code);
-    writer.write(kEndCode, next_code + 1);
-    next_code = kFirstCode;
-    return writer.out + (writer.pending > 0);
-  }
-};
-
-// A core's dictionaries. On small pages they would overflow its TLB.
-constexpr size_t kHugePage = 1 << 21;
-struct alignas(kHugePage) Workspace {
-  std::array<Chain, kStripsInStep> chains;
-
-  static void* operator new(size_t bytes) {
-    void* const memory = ::operator new(bytes, std::align_val_t{kHugePage});
-    madvise(memory, bytes, MADV_HUGEPAGE);  // Only a wish, which the system may refuse.
-    return memory;
-  }
-  static void operator delete(void* memory) {
-    ::operator delete(memory, std::align_val_t{kHugePage});
-  }
-};
-
-void step(Chain& chain, unsigned byte, unsigned& prefix, unsigned& next_code) {
-  const unsigned place = byte * kRowLength + prefix;
-  const unsigned code = chain.table[place];
-  const unsigned if_new = code == 0 ? ~0u : 0;
-  chain.table[place] = code | (next_code & if_new);
-  chain.places[next_code] = place;
-  next_code -= if_new;
-  prefix = code | (byte & if_new);
+void check_tiff(nvtiffStatus_t status, int line = __builtin_LINE()) {
+  if (status == NVTIFF_STATUS_SUCCESS) return;
+  // In these words, `bench` takes it as a reason to try a smaller problem.
+  if (status == NVTIFF_STATUS_ALLOCATOR_FAILURE) throw std::runtime_error("nvTIFF: out of memory");
+  throw std::runtime_error("nvTIFF error " + std::to_string(status) + " at line " +
+                           std::to_string(line) + " of the peer");
 }
 
-// Runs `kCount` chains in step until one of them has no bytes left.
-template <int kCount>
-void run_in_step(Chain* chains) {
-  for (;;) {
-    size_t steps = kCodeLimit;
-    for (int c = 0; c < kCount; ++c) steps = std::min(steps, chains[c].safe_steps());
-    if (steps == 0) return;
-
-    unsigned prefixes[kCount];
-    unsigned next_codes[kCount];
-    for (int c = 0; c < kCount; ++c)
-      prefixes[c] = chains[c].prefix, next_codes[c] = chains[c].next_code;
-    for (size_t i = 0; i < steps; ++i)
-      [&]<size_t... c>(std::index_sequence<c...>) {
-        (step(chains[c], chains[c].rest[i], prefixes[c], next_codes[c]), ...);
-      }(std::make_index_sequence<kCount>{});
-    for (int c = 0; c < kCount; ++c) {
-      chains[c].prefix = prefixes[c], chains[c].next_code = next_codes[c];
-      chains[c].rest = chains[c].rest.subspan(steps);
-      chains[c].restart_if_full();
-    }
-  }
-}
-
-// Encodes the strips from `first` to `last`. Each has `room` bytes of `staged` to itself.
-void encode_strips(const Problem& problem, int first, int last, Chain* chains, uint8_t* staged,
-                   size_t room, size_t* sizes) {
-  for (int group = first; group < last; group += kStripsInStep) {
-    const int count = std::min(kStripsInStep, last - group);
-    for (int c = 0; c < count; ++c)
-      chains[c].start(strip_of(problem, group + c), staged + (group + c) * room);
-    if (count == kStripsInStep) run_in_step<kStripsInStep>(chains);
-    for (int c = 0; c < count; ++c) {
-      run_in_step<1>(&chains[c]);
-      sizes[group + c] = chains[c].finish() - (staged + (group + c) * room);
-    }
-  }
-}
-
-// Cores take tasks as they come and never wait for each other, so a slow one holds up nobody.
-template <class Task>
-void share_out(int strips, size_t cores, const Task& task) {
-  std::atomic<int> next = 0;
-  std::vector<std::jthread> threads(cores);
-  for (size_t core = 0; core < cores; ++core)
-    threads[core] = std::jthread([&, core] {
-      for (int first = 0; (first = next.fetch_add(kStripsPerTask)) < strips;)
-        task(core, first, std::min(first + kStripsPerTask, strips));
+void write_running_sums(const Problem& problem, uint8_t* sums) {
+  const int cores = std::max(std::thread::hardware_concurrency(), 1u);
+  const size_t length = problem.strip_bytes;
+  std::vector<std::jthread> threads(std::clamp<int>(problem.size >> 20, 1, cores));
+  const size_t step = threads.size() * length;
+  for (size_t thread = 0; thread < threads.size(); ++thread)
+    threads[thread] = std::jthread([=] {
+      for (size_t at = thread * length; at < problem.size; at += step)
+        std::partial_sum(problem.bytes + at, problem.bytes + at + length, sums + at,
+                         std::plus<uint8_t>());
     });
+}
+
+void describe_image(const Problem& problem, nvtiffEncodeParams_t parameters) {
+  nvtiffImageInfo_t image{};
+  image.image_width = problem.strip_bytes;
+  image.image_height = problem.strips;
+  image.compression = NVTIFF_COMPRESSION_LZW;
+  image.photometric_int = NVTIFF_PHOTOMETRIC_MINISBLACK;
+  image.planar_config = NVTIFF_PLANARCONFIG_CONTIG;
+  image.samples_per_pixel = 1;
+  image.bits_per_pixel = 8;
+  image.bits_per_sample[0] = 8;
+  image.sample_format[0] = NVTIFF_SAMPLEFORMAT_UINT;
+  check_tiff(nvtiffEncodeParamsSetImageInfo(parameters, &image));
+
+  nvtiffImageGeometry_t geometry{};
+  geometry.type = NVTIFF_IMAGE_STRIPED;
+  geometry.strile_height = 1;
+  check_tiff(nvtiffEncodeParamsSetImageGeometry(parameters, &geometry));
+}
+
+// nvTIFF answers with a whole file, which is little-endian.
+struct TiffFile {
+  std::vector<uint8_t> bytes;
+
+  const uint8_t* part(size_t at, size_t size) const {
+    if (at + size > bytes.size()) throw std::runtime_error("nvTIFF's file is cut short");
+    return bytes.data() + at;
+  }
+
+  uint32_t number(size_t at, size_t size = 4) const {
+    uint32_t value = 0;
+    std::memcpy(&value, part(at, size), size);
+    return value;
+  }
+
+  // Where the 32-bit values of a tag start. An entry is a tag, a type, a count, and then either a
+  // single value or the place of several.
+  size_t values_of(uint32_t tag) const {
+    constexpr size_t kEntryBytes = 12;
+    const size_t directory = number(4);
+    for (size_t i = 0; i < number(directory, 2); ++i) {
+      const size_t entry = directory + 2 + i * kEntryBytes;
+      if (number(entry, 2) == tag && number(entry + 2, 2) == NVTIFF_TAG_TYPE_LONG)
+        return number(entry + 4) == 1 ? entry + 8 : number(entry + 8);
+    }
+    throw std::runtime_error("nvTIFF's file lacks tag " + std::to_string(tag));
+  }
+};
+
+void copy_strips(const TiffFile& file, int strips, uint8_t* output, size_t* ends) {
+  constexpr uint32_t kStripOffsets = 273;
+  constexpr uint32_t kStripByteCounts = 279;
+  const size_t offsets = file.values_of(kStripOffsets);
+  const size_t sizes = file.values_of(kStripByteCounts);
+  size_t end = 0;
+  for (int strip = 0; strip < strips; ++strip) {
+    const size_t size = file.number(sizes + 4 * strip);
+    std::memcpy(output + end, file.part(file.number(offsets + 4 * strip), size), size);
+    ends[strip] = end += size;
+  }
 }
 
 }  // namespace
 
 void compress(const Problem& problem, uint8_t* output, size_t* ends) {
-  // Made once, as part of start-up. Fresh pages in every call would time the system, not LZW.
-  static std::vector<std::unique_ptr<Workspace>> workspaces(
-      std::max(std::thread::hardware_concurrency(), 1u));
-  static std::vector<uint8_t> staged;
-  const size_t room = max_compressed_bytes(problem.strip_bytes) + sizeof(uint32_t);
-  staged.resize(problem.strips * room);
+  if (problem.strips == 0) return;
+  if (problem.size % problem.strip_bytes != 0)
+    throw std::runtime_error("nvTIFF's strips are an image's rows, so the last cannot be shorter");
+  // Made once, as part of start-up.
+  static nvtiffEncoder_t encoder = nullptr;
+  static nvtiffEncodeParams_t parameters = nullptr;
+  static std::vector<uint8_t> sums;
+  static TiffFile file;
+  if (encoder == nullptr) {
+    check_tiff(nvtiffEncoderCreate(&encoder, nullptr, nullptr, nullptr));
+    check_tiff(nvtiffEncodeParamsCreate(&parameters));
+  }
 
-  share_out(problem.strips, workspaces.size(), [&](size_t core, int first, int last) {
-    if (!workspaces[core]) workspaces[core] = std::make_unique<Workspace>();
-    encode_strips(problem, first, last, workspaces[core]->chains.data(), staged.data(), room, ends);
-  });
-  std::partial_sum(ends, ends + problem.strips, ends);
-  share_out(problem.strips, workspaces.size(), [&](size_t /*core*/, int first, int last) {
-    for (int strip = first; strip < last; ++strip) {
-      const size_t begin = strip == 0 ? 0 : ends[strip - 1];
-      std::memcpy(output + begin, &staged[strip * room], ends[strip] - begin);
-    }
-  });
+  sums.resize(problem.size);
+  write_running_sums(problem, sums.data());
+  const DeviceBuffer<uint8_t> image(sums.data(), sums.size());
+  uint8_t* pixels = image.data();
+  describe_image(problem, parameters);
+  check_tiff(nvtiffEncodeParamsSetInputs(parameters, &pixels, 1));
+  check_tiff(nvtiffEncode(encoder, &parameters, 1, nullptr));
+  check_tiff(nvtiffEncodeFinalize(encoder, &parameters, 1, nullptr));
+
+  size_t header_bytes = 0;
+  size_t strips_bytes = 0;
+  check_tiff(nvtiffGetBitstreamSize(encoder, &parameters, 1, &header_bytes, &strips_bytes));
+  file.bytes.resize(header_bytes + strips_bytes);
+  check_tiff(nvtiffWriteTiffBuffer(encoder, &parameters, 1, file.bytes.data(), file.bytes.size(),
+                                   nullptr));
+  copy_strips(file, problem.strips, output, ends);
 }
 
 }  // namespace lzw
+#endif
