@@ -59,8 +59,7 @@ __device__ Search start_search(unsigned prefix_row, unsigned prefix_column, unsi
   constexpr unsigned kRowFactor = 77;  // Odd, so that no two rows lead to the same one.
   constexpr unsigned kByteFactor = 37;
   return {prefix_row + prefix_column, byte,
-          prefix_row * kRowFactor + (byte * kByteFactor + 1) * kRowBytes,
-          byte * 256 + prefix_column};
+          prefix_row * kRowFactor + byte * kByteFactor * kRowBytes, byte * 256 + prefix_column};
 }
 
 // The step depends on the tag, so strings that met in one row part again.
@@ -81,8 +80,8 @@ struct alignas(4) Record {
 
 // Every lane of a group holds a copy.
 struct Encoder {
-  Record* records;         // Of all strips.
-  unsigned next;           // The record to write.
+  Record* records;
+  unsigned next = 0;       // The record to write.
   unsigned full_at = ~0u;  // When `next` is here, the dictionary is full.
   unsigned prefix = 0;     // The name of the string that has been matched so far.
 };
@@ -212,7 +211,10 @@ __global__ void __launch_bounds__(kMostWarps* kWarpSize)
   const unsigned end = min((strip + 1) * strip_bytes, size);
   unsigned position = has_strip ? strip * strip_bytes + 1 : end;
 
-  Encoder encoder{records, unsigned(strip * room)};
+  Encoder encoder{records + strip * room};
+  // Hides how this pointer was made, or the compiler would make it again for every record.
+  asm("" : "+l"(encoder.records));
+  __builtin_assume(__isGlobal(encoder.records));
   if (has_strip) {
     clear(encoder);
     encoder.prefix = name_of_literal(bytes[position - 1]);
@@ -245,7 +247,7 @@ __global__ void __launch_bounds__(kMostWarps* kWarpSize)
   if (!has_strip) return;
   write(encoder, encoder.prefix);
   write(encoder, name_of_literal(kEndCode));
-  if (own_column() == 1) counts[strip] = encoder.next - strip * room;
+  if (own_column() == 1) counts[strip] = encoder.next;
 }
 
 // ---- Scan: from the strips' sizes to their places ----

@@ -147,7 +147,7 @@ TEST_CASE("tuned writes the reference's bytes in every case") {
 
 TEST_CASE("tuned stores a string whose rows are all full, and finds it again") {
   // With tuned's hash, the last two bytes of this noise are such a string.
-  Buffer bytes = lab::Random(111).integers<std::uint8_t>(3910, 0, 255);
+  Buffer bytes = lab::Random(30).integers<std::uint8_t>(3896, 0, 255);
   const Buffer pair(bytes.end() - 2, bytes.end());
   for (int repeat = 0; repeat < 8; ++repeat) bytes.insert(bytes.end(), pair.begin(), pair.end());
   const std::size_t strip_bytes = bytes.size();
