@@ -55,13 +55,14 @@ lab::Benchmark narrow() {
   benchmark.estimate_sizes = {1 << 18, 1 << 18, 1 << 23};
   benchmark.work = bytes_needed;
   benchmark.ceilings = {lab::kCopyCeiling};
-  benchmark.targets = {{lab::kCopyCeiling.name, 0.8}};
+  benchmark.targets = {{lab::kCopyCeiling.name, 0.93}};
   return benchmark;
 }
 
 lab::Benchmark wide() {
   const lab::Peer peer{"cuBLAS GEMM, argmin, scatter", "labs/kmeans/problem/peer.cu", {"-lcublas"}};
-  lab::Benchmark benchmark = steps_of("wide", {.n = 4096, .d = 64, .k = 256, .iterations = 5});
+  const Shape sample{.n = 4096, .d = 64, .k = 256, .iterations = 5};
+  lab::Benchmark benchmark = steps_of("wide", sample);
   benchmark.size = 1 << 20;
   benchmark.stage_sizes = {1 << 13, 1 << 13};
   benchmark.reference_size = 1 << 12;
@@ -69,7 +70,9 @@ lab::Benchmark wide() {
   benchmark.unit = "op";
   benchmark.work = operations_needed;
   benchmark.peers = {peer};
-  benchmark.targets = {{peer.name, 1.5}};
+  const double operations_a_step = 2.0 * benchmark.size * sample.d * sample.k;
+  benchmark.targets = {{.against = "fixed 0.41 ms a step", .rate = operations_a_step / 0.41e-3},
+                       {peer.name, 0}};
   return benchmark;
 }
 
