@@ -72,6 +72,8 @@ std::vector<lab::Stage> stages() {
       {.name = "v3_shared",
        .idea = "Centres and partial sums live in shared memory.",
        .goal = {kReused,
+                {count(shared_load_bytes).per(kTerm).at_least(0.1),
+                 "The centres do not come from shared memory. Search the block's tile of them."},
                 {count(global_atomics).per(kPointStep).at_most(0.75).on("narrow"),
                  "Each point still updates global memory. Sum within the block first."}},
        // Not kCoalesced: a thread may now read its own point, while the centres are shared.
