@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/files.hpp"
+#include "io/table.hpp"
 #include "kmeans/problem/parts.hpp"
 #include "support/driver.hpp"
 #include "support/task_regions.hpp"
@@ -33,6 +34,31 @@ void copy_lines(const std::string& from, const std::vector<int>& wanted, const s
   io::write_file(to, chosen);
 }
 
+// The serial reference's labels are right beyond doubt on these inputs, so no rounding is forgiven.
+void check_tuned_labels(const Input& input) {
+  const io::ScratchFolder scratch;
+  io::write_table<float>(scratch / "points.csv", input.points, input.d);
+  io::write_table<float>(scratch / "centres.csv", input.centres, input.d);
+  io::write_table<int>(scratch / "expected.csv", reference(input).labels, 1);
+  result_of("tuned", {"--input", scratch / "points.csv", "--init", scratch / "centres.csv",
+                      "--max-iterations", std::to_string(input.max_iterations), "--output",
+                      scratch / "labels.csv"});
+  CHECK(io::read_text(scratch / "labels.csv") == io::read_text(scratch / "expected.csv"));
+}
+
+// Whole numbers, in tight groups that lie far apart. Halves cannot tell a group's centres from each
+// other, and floats measure within a group exactly, ties included.
+Input tight_groups(Shape shape, int groups, int spread, int offset = 0) {
+  lab::Random random(shape.d);
+  const std::vector<float> middles =
+      random.integers<float>(groups * shape.d, offset - spread, offset + spread);
+  Input input{.d = shape.d, .max_iterations = shape.iterations};
+  for (int slot = 0; slot < shape.n * shape.d; ++slot)
+    input.points.push_back(middles[slot % middles.size()] + random.integer(-1, 1));
+  input.centres.assign(input.points.begin(), input.points.begin() + shape.k * shape.d);
+  return input;
+}
+
 TEST_CASE("every stage clusters the line in 12 iterations") {
   for (const std::string& stage : kStages) {
     INFO(stage);
@@ -41,6 +67,49 @@ TEST_CASE("every stage clusters the line in 12 iterations") {
     CHECK(result["sizes"] == json{0, 5001, 4999});
     CHECK(result["centroids"] == json{{9383, 886}, {2501, 2501}, {7501, 7501}});
   }
+}
+
+TEST_CASE("tuned settles ties, and calls that are too close for halves, at every length of point") {
+  for (const int d : {5, 32, 33, 64, 100, 128, 129, 256}) {
+    INFO("d=", d);
+    check_tuned_labels(tight_groups({.n = 75, .d = d, .k = 21, .iterations = 1}, 4, 20'000));
+  }
+  // More points than a block sums, and more close calls than the simulated card takes at once.
+  check_tuned_labels(tight_groups({.n = 4200, .d = 6, .k = 9, .iterations = 1}, 3, 20'000));
+}
+
+TEST_CASE("tuned is not misled where every coordinate rounds in favour of the wrong centre") {
+  // Both become 1025 in a half. That takes from the first centre's score, and adds to the second's.
+  constexpr float kRoundsDown = 1025.4375, kRoundsUp = 1024.5625;
+  constexpr int kD = 64;
+  Input input{.d = kD, .centres = std::vector<float>(3 * kD), .max_iterations = 1};
+  std::fill_n(input.centres.begin(), kD / 2, kRoundsDown);
+  std::fill_n(input.centres.begin() + kD + kD / 2, kD / 2, kRoundsUp);
+  input.points = input.centres;
+  input.points.insert(input.points.end(), kD / 2, kRoundsDown);
+  input.points.insert(input.points.end(), kD / 2, kRoundsUp);
+  CHECK(reference(input).labels == std::vector{0, 1, 2, 0});
+  check_tuned_labels(input);
+}
+
+TEST_CASE("tuned labels data that is offset, badly scaled or out of a half's range") {
+  const Shape shape{.n = 90, .d = 8, .k = 12, .iterations = 1};
+  Input input = tight_groups(shape, 3, 2);
+  SUBCASE("far from the origin") { input = tight_groups(shape, 3, 2, 8'000'000); }
+  SUBCASE("one centre is so far away that the others underflow") {
+    input.points[0] = input.centres[0] = 16'000'000;
+  }
+  SUBCASE("some points overflow, and then draw centres out of range") {
+    for (int i = shape.k; i < shape.n; i += 5) input.points[i * shape.d + i % 3] = 300.f * i;
+    check_tuned_labels(input);
+    input.max_iterations = 3;
+  }
+  SUBCASE("the starting centres coincide, and so say nothing of the scale") {
+    input = tight_groups(shape, 3, 100);
+    std::ranges::fill(input.centres, 0);
+    input.max_iterations = 2;
+  }
+  check_tuned_labels(input);
 }
 
 TEST_CASE("a task done alone gives right answers, and moves the count that the handout names") {
@@ -54,6 +123,7 @@ TEST_CASE("a task done alone gives right answers, and moves the count that the h
                status, phrases);
   };
   check_task("v3_shared", 0, "profile", 0, {"goal met: global_load_bytes"});
+  check_task("v3_shared", 1, "profile", 1, {"goal-missed", "do not come from shared memory"});
   check_task("v3_shared", 1, "narrow", 0, {"goal met: global_atomics"});
   // A thread adds a table of 12 entries for its 8 points.
   check_task("v4_optimized", 2, "narrow", 1, {"goal-missed", "per point and iteration is 1.5"});
