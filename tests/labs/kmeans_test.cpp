@@ -79,15 +79,15 @@ TEST_CASE("tuned settles ties, and calls that are too close for halves, at every
 }
 
 TEST_CASE("tuned is not misled where every coordinate rounds in favour of the wrong centre") {
-  // Both become 1025 in a half. That takes from the first centre's score, and adds to the second's.
-  constexpr float kRoundsDown = 1025.4375, kRoundsUp = 1024.5625;
-  constexpr int kD = 64;
-  Input input{.d = kD, .centres = std::vector<float>(3 * kD), .max_iterations = 1};
-  std::fill_n(input.centres.begin(), kD / 2, kRoundsDown);
-  std::fill_n(input.centres.begin() + kD + kD / 2, kD / 2, kRoundsUp);
-  input.points = input.centres;
-  input.points.insert(input.points.end(), kD / 2, kRoundsDown);
-  input.points.insert(input.points.end(), kD / 2, kRoundsUp);
+  // The last point is on centre 0 where both round down, and on centre 1 where both round up. Its
+  // last coordinate puts it just nearer to centre 0.
+  constexpr int kEach = 31, kD = 2 * kEach + 1;
+  Input input{.d = kD, .points = std::vector<float>(4 * kD), .max_iterations = 1};
+  const auto row = [&](int i) { return input.points.begin() + i * kD; };
+  for (const int i : {0, 3}) std::fill_n(row(i), kEach, 1024.5f - 0x1p-6f);
+  for (const int i : {1, 3}) std::fill_n(row(i) + kEach, kEach, 1024.5f + 0x1p-6f);
+  row(0)[kD - 1] = row(3)[kD - 1] = 48;
+  input.centres.assign(row(0), row(3));
   CHECK(reference(input).labels == std::vector{0, 1, 2, 0});
   check_tuned_labels(input);
 }
@@ -97,12 +97,20 @@ TEST_CASE("tuned labels data that is offset, badly scaled or out of a half's ran
   Input input = tight_groups(shape, 3, 2);
   SUBCASE("far from the origin") { input = tight_groups(shape, 3, 2, 8'000'000); }
   SUBCASE("one centre is so far away that the others underflow") {
+    for (float& value : input.points) value /= 1024;
+    for (float& value : input.centres) value /= 1024;
     input.points[0] = input.centres[0] = 16'000'000;
   }
   SUBCASE("some points overflow, and then draw centres out of range") {
     for (int i = shape.k; i < shape.n; i += 5) input.points[i * shape.d + i % 3] = 300.f * i;
     check_tuned_labels(input);
     input.max_iterations = 3;
+  }
+  SUBCASE("a centre that has left the range would be the nearest if it were at the edge") {
+    input = {.d = 5,
+             .points = {0, 0, 0, 0, 0, 100, 0, 0, 0, 0, 10'000, 0, 0, 0, 0},
+             .centres = {0, 0, 0, 0, 0, 1, 0, 0, 0, 0},
+             .max_iterations = 2};
   }
   SUBCASE("the starting centres coincide, and so say nothing of the scale") {
     input = tight_groups(shape, 3, 100);
