@@ -160,10 +160,9 @@ struct Row {
 };
 
 template <int D>
-__device__ Row<D> load_row(const Step& step, size_t point) {
+__device__ void load_row(const Step& step, size_t point, Row<D>& row) {
   const float* from = step.points + point * step.d;
   const auto at = [&](int j) { return j < step.d ? from[j] : 0; };
-  Row<D> row;
   float norm = 0;
 #pragma unroll
   for (int part = 0, j = threadIdx.x % kLanesPerRow * 4; part < D / 16; ++part, j += 16) {
@@ -172,12 +171,11 @@ __device__ Row<D> load_row(const Step& step, size_t point) {
     const float4 origin = *reinterpret_cast<const float4*>(step.origin + j);
     x = {(x.x - origin.x) * step.scale, (x.y - origin.y) * step.scale,
          (x.z - origin.z) * step.scale, (x.w - origin.w) * step.scale};
-    const half2 pairs[] = {__floats2half2_rn(x.x, x.y), __floats2half2_rn(x.z, x.w)};
-    memcpy(&row.halves[part], pairs, sizeof pairs);
+    alignas(uint2) const half2 pairs[] = {__floats2half2_rn(x.x, x.y), __floats2half2_rn(x.z, x.w)};
+    row.halves[part] = reinterpret_cast<const uint2&>(pairs);
     norm += x.x * x.x + x.y * x.y + x.z * x.z + x.w * x.w;
   }
   row.length = sqrtf(warp_sum(norm, kLanesPerRow)) + kUnderflow;
-  return row;
 }
 
 // Adds 16 coordinates' products, of two fragments of points with one of centres, to their scores.
@@ -231,7 +229,7 @@ __global__ void __launch_bounds__(kLongBlock) assign_long(Step step) {
   float best[R], second[R];
 #pragma unroll
   for (int r = 0; r < R; ++r) {
-    rows[r] = load_row<D>(step, min(first + r, step.n - 1));
+    load_row(step, min(first + r, step.n - 1), rows[r]);
     best[r] = second[r] = -INFINITY;
   }
   const auto rank = [&](int r, float score) {
@@ -271,14 +269,15 @@ __device__ uint64_t measure(const Step& step, size_t point, int c) {
 // Scores the close calls again, and measures each centre that reaches the threshold. A point that
 // is out of range may score NaN, which counts as reaching it.
 template <int D>
-__global__ void __launch_bounds__(kLongBlock) settle_close_calls(Step step) {
+__global__ void __launch_bounds__(kLongBlock, 2) settle_close_calls(Step step) {
   const int count = *step.close_count, lane = threadIdx.x % kWarpSize;
   int slot = (blockIdx.x * kLongBlock + threadIdx.x) / kLanesPerRow;
   for (; slot - lane / kLanesPerRow < count; slot += gridDim.x * kLongBlock / kLanesPerRow) {
     const CloseCall call = step.close_calls[min(slot, count - 1)];
     uint64_t least = UINT64_MAX;
     Row<D> rows[2];  // A product takes two fragments. With one in use, more warps share the work.
-    rows[0] = rows[1] = load_row<D>(step, call.point);
+    load_row(step, call.point, rows[0]);
+    load_row(step, call.point, rows[1]);
     score_centres(step, rows, [&](int r, int c, float score) {
       const bool reaches = slot < count && c < step.k && !(score < call.threshold);
       for (unsigned left = r == 0 ? __ballot_sync(kAllLanes, reaches) : 0; left; left &= left - 1) {
