@@ -1,8 +1,13 @@
-// The fastest solution here. It is no stage: it combines several ideas on top of stage 4.
+// The fastest solution here. It is no stage: it combines several ideas on top of stage 4, and gives
+// the same answers, bit for bit.
 // - Register tiles of 8 by 8 cells, fed by float4 loads, in rounds of 64 pivots.
-// - A relaxation is only an add and a minimum. A cell that improves notes the round and not the
-//   pivot, and the panels of all rounds are kept, so that the pivot can be looked up later.
-// - Phase 1 has register tiles too, and phase 2 has shuffles in place of barriers.
+// - The rounds know no predecessors, so a relaxation is only an add and a minimum. A cell that
+//   improves notes the round. The panels of all rounds are kept, and give the paths at the end.
+// - Phases 1 and 2 are one launch, in which every block repeats phase 1.
+// - One path depends on the data. If `start` finds no negative weight, phase 3 takes its minima on
+//   integers, of which an H100 compares three in one instruction.
+#include <cuda_pipeline.h>
+
 #include "cuda/device_buffer.cuh"
 #include "cuda/launch.cuh"
 #include "floyd/floyd.hpp"
@@ -14,280 +19,308 @@ using floyd::kNoVertex;
 
 // Pivots in a round. Each round reads the whole matrix, which 32 pivots would not repay.
 constexpr int kTile = 64;
-// In phase 1 a block is 16 by 16 threads: few warps to wait for at each pivot's barrier.
-constexpr int kSide = 16, kCells = kTile / kSide;
-// In phase 2 a team of lanes shares a vertex. Larger teams shuffle more, and smaller fill no card.
-constexpr int kTeam = 8, kTeams = 32, kPivotsPerLane = kTile / kTeam;
+constexpr int kQuad = 4;  // Floats in a float4.
+constexpr int kQuads = kTile / kQuad;
 
-// In phase 3 a block is 16 by 8 threads, each with a patch of 8 by 8 cells.
-constexpr int kPatch = 8;
-constexpr int kThreadsAcross = 16, kThreadsDown = 8;
+// Outside phase 3 a block is 16 by 16 threads: few warps to wait for at each pivot's barrier.
+constexpr int kSide = 16;
+constexpr int kPivotGroups = kTile / kSide;
+
+// In phase 3 a block is 16 by 8 threads, each with a register tile of 8 by 8 cells.
+constexpr int kCells = 8;
+constexpr int kThreadsAcross = 16;
+constexpr int kThreadsDown = 8;
 constexpr int kBlockSize = kThreadsAcross * kThreadsDown;
-constexpr int kWidth = kThreadsAcross * kPatch, kHeight = kThreadsDown * kPatch;
+constexpr int kWidth = kThreadsAcross * kCells;
+constexpr int kHeight = kThreadsDown * kCells;
 // On a multiprocessor: enough that one computes while another waits for memory, and few enough
-// that a thread has registers for its patch and for loading ahead.
+// that a thread has registers for its cells' old and new distances.
 constexpr int kBlocksAtOnce = 3;
-constexpr int kSlice = 32;  // Pivots in shared memory at a time. All 64 would pass 48 KB.
-constexpr int kQuad = 4;    // Floats in a float4.
-constexpr int kSliceQuads = kSlice / kQuad;
 
-using Vertex = short;  // In the panels, to save memory.
-static_assert(floyd::kMaxVertices - 1 <= std::numeric_limits<Vertex>::max());
+// A cell's note is how many rounds had begun when it last improved, or 0 if it never has. At the
+// end its winner, the last pivot to improve it, takes the note's place.
+using Note = short;
+static_assert(floyd::kMaxVertices - 1 <= std::numeric_limits<Note>::max());
 
-// Padded to whole tiles with vertices that have no edges, so no kernel checks its bounds.
+// Padded to whole tiles with vertices that have no edges, so the rounds check no bounds.
 struct Matrices {
   float* distances;
-  int* predecessors;
+  Note* notes;
   int pitch;  // The padded number of rows, and of columns.
 };
 
-// Each pivot's row and column as they were when its turn came: kTile values for each vertex.
+// Each pivot's row and column as they were when its turn came, by round, vertex and pivot.
+// from_pivot has each two pivots swapped. A float4 fills four registers in order, and even and odd
+// registers are in different banks, so an addition then reads one operand from each.
 struct Panels {
   float* to_pivot;
   float* from_pivot;
-  Vertex* predecessors;  // On the path from the pivot.
+  int pitch;
 
-  // The panels of all rounds are kept, one after another.
-  __host__ __device__ Panels of_round(int round, int pitch) const {
-    const int offset = round * pitch * kTile;
-    return {to_pivot + offset, from_pivot + offset, predecessors + offset};
+  __device__ int offset(int round, int vertex) const { return (round * pitch + vertex) * kTile; }
+  __device__ float& to(int i, unsigned k) const {
+    return to_pivot[offset(k / kTile, i) + k % kTile];
+  }
+  __device__ float& from(unsigned k, int j) const {
+    return from_pivot[offset(k / kTile, j) + (k % kTile ^ 1)];
+  }
+  __device__ const float4* to_quads(int round, int i) const {
+    return reinterpret_cast<const float4*>(to_pivot + offset(round, i));
+  }
+  __device__ const float4* from_quads(int round, int j) const {
+    return reinterpret_cast<const float4*>(from_pivot + offset(round, j));
   }
 };
 
-// Until it is looked up, a predecessor is a note of the round that last improved the cell. Notes
-// are below kNoVertex, so they cannot be taken for vertices.
-__device__ int note_of(int round) { return kNoVertex - 1 - round; }
-__device__ int round_of(int note) { return kNoVertex - 1 - note; }
+// Each is 1 once a kernel has found such a thing.
+struct Negatives {
+  int edge;
+  int cycle;
+};
+
+// The lengths of the ways through four pivots.
+__device__ float4 add_quads(float4 to, float4 from) {
+  return {to.x + from.y, to.y + from.x, to.z + from.w, to.w + from.z};
+}
 
 // Before the first pivot, the only paths are single edges.
-__global__ void start(Matrices matrices, int n) {
+__global__ void start(const float* weights, int n, Matrices matrices, Negatives* negatives) {
   const int i = blockIdx.y * blockDim.y + threadIdx.y;
   const int j = blockIdx.x * blockDim.x + threadIdx.x;
-  const int cell = i * matrices.pitch + j;
-  if (i >= n || j >= n) matrices.distances[cell] = kNoPath;
-  matrices.predecessors[cell] = i != j && matrices.distances[cell] < kNoPath ? i : kNoVertex;
+  const float weight = i < n && j < n ? weights[i * n + j] : kNoPath;
+  matrices.distances[i * matrices.pitch + j] = weight;
+  matrices.notes[i * matrices.pitch + j] = 0;
+  if (__syncthreads_or(weight < 0) && threadIdx.x == 0 && threadIdx.y == 0)
+    atomicOr(&negatives->edge, 1);
 }
 
-// The pivots against each other. The extra column starts each row in a different bank.
-using Diagonal = float[kTile][kTile + 1];
+// Phases 1 and 2. A block takes the round's pivots and kSide vertices of its own through the round,
+// as if they were the whole graph. They make groups of kSide, with its own last, and a thread has a
+// cell for each pair of groups. A cell stops changing at the turn of its row or its column.
+__global__ void record_panels(Matrices matrices, Panels panels, int round) {
+  constexpr int kOwn = kPivotGroups;
+  constexpr int kGroups = kPivotGroups + 1;
+  __shared__ float rows[2][kGroups][kSide];  // Even pivots use one, and odd pivots the other.
+  const int y = threadIdx.y, x = threadIdx.x;
+  const auto first_of = [&](int group) -> int {
+    return group == kOwn ? blockIdx.x * kSide : round * kTile + group * kSide;
+  };
 
-// Calls `visit` with the row and column of each of a thread's cells in phase 1, among its own.
-template <class Visit>
-__device__ void for_my_cells(Visit visit) {
+  float cells[kGroups][kGroups];
 #pragma unroll
-  for (int c = 0; c < kCells * kCells; ++c) visit(c / kCells, c % kCells);
-}
-
-// Phase 1: the tile on the diagonal. A cell stops changing at the turn of its row or its column.
-__global__ void record_diagonal(const float* corner, int pitch, float* diagonal) {
-  __shared__ Diagonal tile;
-  const auto y = [](int a) -> int { return a * kSide + threadIdx.y; };
-  const auto x = [](int b) -> int { return b * kSide + threadIdx.x; };
-  float own[kCells][kCells], to[kCells], from[kCells];
-  for_my_cells([&](int a, int b) { tile[y(a)][x(b)] = own[a][b] = corner[y(a) * pitch + x(b)]; });
-#pragma unroll 1
-  for (int k = 0; k < kTile; ++k) {
-    __syncthreads();  // Row k and column k are final.
-    for (int a = 0; a < kCells; ++a) to[a] = y(a) > k ? tile[y(a)][k] : kNoPath;
-    for (int b = 0; b < kCells; ++b) from[b] = x(b) > k ? tile[k][x(b)] : kNoPath;
-    for_my_cells([&](int a, int b) {
-      if (to[a] + from[b] < own[a][b]) tile[y(a)][x(b)] = own[a][b] = to[a] + from[b];
-    });
-  }
-  for_my_cells([&](int a, int b) { diagonal[y(a) * kTile + x(b)] = own[a][b]; });
-}
-
-// Phase 2: each vertex's part of the panels. That needs only phase 1, so no barrier parts the
-// pivots: at its turn, a pivot passes its values by shuffles to those that come later.
-__global__ void record_cross(Matrices matrices, Panels panels, int first, const float* diagonal) {
-  __shared__ Diagonal tile;
-#pragma unroll
-  for (int c = 0; c < kTile * kTile; c += kTeam * kTeams) {
-    const unsigned cell = c + threadIdx.y * kTeam + threadIdx.x;
-    tile[cell / kTile][cell % kTile] = diagonal[cell];
-  }
-  const int vertex = blockIdx.x * kTeams + threadIdx.y, pitch = matrices.pitch;
-  float to[kPivotsPerLane], from[kPivotsPerLane];
-  int before[kPivotsPerLane];
-  for (int p = 0, pivot = first + threadIdx.x; p < kPivotsPerLane; ++p, pivot += kTeam) {
-    to[p] = matrices.distances[vertex * pitch + pivot];
-    from[p] = matrices.distances[pivot * pitch + vertex];
-    before[p] = matrices.predecessors[pivot * pitch + vertex];
-  }
-  __syncthreads();  // The tile is whole.
+  for (int a = 0; a < kGroups; ++a)
+    for (int b = 0; b < kGroups; ++b)
+      cells[a][b] = matrices.distances[(first_of(a) + y) * matrices.pitch + first_of(b) + x];
 
 #pragma unroll
-  for (int due = 0; due < kPivotsPerLane; ++due) {
-#pragma unroll 1
-    for (int k = due * kTeam; k < (due + 1) * kTeam; ++k) {
-      const float to_k = __shfl_sync(kAllLanes, to[due], k, kTeam);
-      const float from_k = __shfl_sync(kAllLanes, from[due], k, kTeam);
-      const int before_k = __shfl_sync(kAllLanes, before[due], k, kTeam);
+  for (int due = 0; due < kPivotGroups; ++due) {
 #pragma unroll
-      for (int p = due; p < kPivotsPerLane; ++p) {
-        const int pivot = p * kTeam + threadIdx.x;
-        const float there = to_k + tile[k][pivot], back = tile[pivot][k] + from_k;
-        const bool is_later = p > due || pivot > k;
-        if (is_later) to[p] = fminf(to[p], there);
-        if (is_later && back < from[p]) from[p] = back, before[p] = before_k;
+    for (int turn = 0; turn < kSide; ++turn) {
+      float to[kGroups], from[kGroups];
+#pragma unroll
+      for (int group = due; group < kGroups; ++group) {
+        if (y == turn) rows[turn % 2][group][x] = cells[due][group];
+        to[group] = __shfl_sync(kAllLanes, cells[group][due], turn, kSide);
       }
+      __syncthreads();  // This pivot's row is complete, and everyone has read the one before.
+      for (int group = due; group < kGroups; ++group) from[group] = rows[turn % 2][group][x];
+      if (y <= turn) to[due] = kNoPath;
+      if (x <= turn) from[due] = kNoPath;
+      for (int a = due; a < kGroups; ++a)
+        for (int b = due; b < kGroups; ++b) cells[a][b] = fminf(cells[a][b], to[a] + from[b]);
     }
-    const int slot = vertex * kTile + due * kTeam + threadIdx.x;
-    panels.to_pivot[slot] = to[due], panels.from_pivot[slot] = from[due];
-    panels.predecessors[slot] = before[due];
+    panels.to(first_of(kOwn) + y, first_of(due) + x) = cells[kOwn][due];
+    panels.from(first_of(due) + y, first_of(kOwn) + x) = cells[due][kOwn];
   }
 }
 
-// [vertex][quad of pivots]. The extra float4 spreads the vertices over the banks.
+// A block's part of a panel, in shared memory. Padding would take the two past 48 KB, so they are
+// swizzled: each of 8 neighbouring vertices has its quads in another order, and so in other banks.
 template <int kVertices>
-using Slice = float4[kVertices][kSliceQuads + 1];
-using Patch = float[kPatch][kPatch];
+struct SharedPanel {
+  float4 quads[kVertices][kQuads];
 
-template <int kVertices>
-__device__ void load_slice(Slice<kVertices>& slice, const float* panel) {
-  const int thread = threadIdx.y * kThreadsAcross + threadIdx.x;
-  const int quad = thread % kSliceQuads;
+  __device__ float4& at(unsigned vertex, unsigned quad) { return quads[vertex][quad ^ vertex % 8]; }
+
+  // Only starts the copies. From sm_80 on, they pass through no register.
+  __device__ void request(const float4* panel) {
+    const unsigned thread = threadIdx.y * kThreadsAcross + threadIdx.x;
 #pragma unroll
-  for (int first = 0; first < kVertices; first += kBlockSize / kSliceQuads) {
-    const int vertex = first + thread / kSliceQuads;
-    slice[vertex][quad] = reinterpret_cast<const float4*>(panel + vertex * kTile)[quad];
+    for (int first = 0; first < kVertices; first += kBlockSize / kQuads)
+      __pipeline_memcpy_async(&at(first + thread / kQuads, thread % kQuads),
+                              panel + thread + first * kQuads, sizeof(float4));
+  }
+};
+
+using RegisterTile = float[kCells][kCells];
+
+// Floats that are not negative, kNoPath too, are in the same order as their bits.
+template <bool kHasNegative>
+__device__ float least_of(float a, float b, float c) {
+  if (kHasNegative) return fminf(fminf(a, b), c);
+  return __int_as_float(__vimin3_s32(__float_as_int(a), __float_as_int(b), __float_as_int(c)));
+}
+
+// A thread's cells are spread over the block's, so neighbouring threads have neighbouring columns.
+template <bool kHasNegative>
+__device__ void relax_quad(SharedPanel<kHeight>& to_pivot, SharedPanel<kWidth>& from_pivot,
+                           int quad, RegisterTile& best) {
+  float4 to[kCells];
+#pragma unroll
+  for (int a = 0; a < kCells; ++a) to[a] = to_pivot.at(a * kThreadsDown + threadIdx.y, quad);
+#pragma unroll
+  for (int b = 0; b < kCells; ++b) {
+    const float4 from = from_pivot.at(b * kThreadsAcross + threadIdx.x, quad);
+    float4 through[kCells];
+    for (int a = 0; a < kCells; ++a) through[a] = add_quads(to[a], from);
+    for (int a = 0; a < kCells; ++a)
+      best[a][b] = least_of<kHasNegative>(best[a][b], through[a].x, through[a].y);
+    for (int a = 0; a < kCells; ++a)
+      best[a][b] = least_of<kHasNegative>(best[a][b], through[a].z, through[a].w);
   }
 }
 
-// A patch is spread over the block's cells, so that neighbouring threads have neighbouring columns.
-__device__ int patch_row(int a) { return a * kThreadsDown + threadIdx.y; }
-__device__ int patch_column(int b) { return b * kThreadsAcross + threadIdx.x; }
-
-__device__ void relax_patch(const Slice<kHeight>& to_pivot, const Slice<kWidth>& from_pivot,
-                            Patch& best) {
-#pragma unroll 2
-  for (int quad = 0; quad < kSliceQuads; ++quad) {
-    float4 to[kPatch];
+// `corner` is the thread's first cell.
+__device__ void store_improvements(Matrices matrices, int corner, Note note,
+                                   const RegisterTile& best) {
+  const auto row = [&](int a) { return corner + a * kThreadsDown * matrices.pitch; };
+  RegisterTile old;  // All loads come before the first store, so that they wait together.
 #pragma unroll
-    for (int a = 0; a < kPatch; ++a) to[a] = to_pivot[patch_row(a)][quad];
+  for (int a = 0; a < kCells; ++a)
+    for (int b = 0; b < kCells; ++b) old[a][b] = (matrices.distances + row(a))[b * kThreadsAcross];
 #pragma unroll
-    for (int b = 0; b < kPatch; ++b) {
-      const float4 from = from_pivot[patch_column(b)][quad];
-#pragma unroll
-      for (int a = 0; a < kPatch; ++a)
-        for (const float through :
-             {to[a].x + from.x, to[a].y + from.y, to[a].z + from.z, to[a].w + from.w})
-          best[a][b] = fminf(best[a][b], through);
-    }
-  }
-}
-
-// `corner` is the block's first cell.
-__device__ void store_patch(Matrices matrices, int corner, int round, const Patch& best) {
-  const auto row = [&](int a) { return corner + patch_row(a) * matrices.pitch + patch_column(0); };
-  Patch old;
-#pragma unroll
-  for (int a = 0; a < kPatch; ++a)
-    for (int b = 0; b < kPatch; ++b) old[a][b] = (matrices.distances + row(a))[b * kThreadsAcross];
-#pragma unroll
-  for (int a = 0; a < kPatch; ++a) {
+  for (int a = 0; a < kCells; ++a) {
     float* const distances = matrices.distances + row(a);
-    int* const notes = matrices.predecessors + row(a);
-    for (int b = 0, at = 0; b < kPatch; ++b, at += kThreadsAcross)
-      if (best[a][b] < old[a][b]) distances[at] = best[a][b], notes[at] = note_of(round);
+    Note* const notes = matrices.notes + row(a);
+    for (int b = 0; b < kCells; ++b)
+      if (best[a][b] < old[a][b]) {
+        distances[b * kThreadsAcross] = best[a][b];
+        notes[b * kThreadsAcross] = note;
+      }
   }
 }
 
 // Phase 3: every cell against every pivot of the round.
+template <bool kHasNegative>
 __global__ void __launch_bounds__(kBlockSize, kBlocksAtOnce)
     relax_all(Matrices matrices, Panels panels, int round) {
-  __shared__ Slice<kHeight> to_pivot;
-  __shared__ Slice<kWidth> from_pivot;
+  __shared__ SharedPanel<kHeight> to_pivot;
+  __shared__ SharedPanel<kWidth> from_pivot;
   const int top = blockIdx.y * kHeight, left = blockIdx.x * kWidth;
+  to_pivot.request(panels.to_quads(round, top));
+  from_pivot.request(panels.from_quads(round, left));
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+  __syncthreads();  // Everyone's copies have arrived.
 
-  Patch best;
+  RegisterTile best;
 #pragma unroll
-  for (int c = 0; c < kPatch * kPatch; ++c) best[c / kPatch][c % kPatch] = kNoPath;
-#pragma unroll 1
-  for (int k = 0; k < kTile; k += kSlice) {
-    __syncthreads();  // Everyone has finished with the last slice.
-    load_slice(to_pivot, panels.to_pivot + top * kTile + k);
-    load_slice(from_pivot, panels.from_pivot + left * kTile + k);
-    __syncthreads();  // This one is complete.
-    relax_patch(to_pivot, from_pivot, best);
-  }
-  store_patch(matrices, top * matrices.pitch + left, round, best);
+  for (int c = 0; c < kCells * kCells; ++c) best[c / kCells][c % kCells] = kNoPath;
+#pragma unroll 2
+  for (int quad = 0; quad < kQuads; ++quad)
+    relax_quad<kHasNegative>(to_pivot, from_pivot, quad, best);
+
+  const int corner = (top + threadIdx.y) * matrices.pitch + left + threadIdx.x;
+  store_improvements(matrices, corner, static_cast<Note>(round + 1), best);
 }
 
-// The first of a quad's pivots to give the distance, or -1. The same sum of the same floats gave
-// that distance, so == is safe.
-__device__ int first_match(const Panels& panels, int i, int j, int quad, float distance) {
-  const float4 to = reinterpret_cast<const float4*>(panels.to_pivot + i * kTile)[quad];
-  const float4 from = reinterpret_cast<const float4*>(panels.from_pivot + j * kTile)[quad];
-  const float sums[kQuad] = {to.x + from.x, to.y + from.y, to.z + from.z, to.w + from.w};
-  int match = -1;
-  for (int k = kQuad - 1; k >= 0; --k) match = sums[k] == distance ? quad * kQuad + k : match;
-  return match;
-}
-
-// Turns notes into predecessors, by way of the first pivot of the round to give the distance. A
-// thread has a cell, but its team searches for each in turn, so that the loads are coalesced.
-__global__ void look_up_predecessors(Matrices matrices, Panels all_panels, int first_row) {
+// Turns each note into a winner: the first pivot of the noted round to give the cell's distance.
+// The same sum of the same floats gave that distance, so == is safe. A thread has a cell, but
+// kQuads lanes search together for each of theirs in turn, so that the loads are coalesced.
+__global__ void find_winners(Matrices matrices, Panels panels, Negatives* negatives) {
+  __shared__ int first_match[kWidth];
   // Blocks that run together share their columns, whose panels then stay in the cache.
-  const int i = first_row + blockIdx.x, j = blockIdx.y * blockDim.x + threadIdx.x;
-  const int cell = i * matrices.pitch + j, lane = threadIdx.x % kTeam;
-  const int round = round_of(matrices.predecessors[cell]);  // Negative if it is no note.
+  const int i = blockIdx.x, left = blockIdx.y * kWidth;
+  const int cell = i * matrices.pitch + left + threadIdx.x;
+  const int round = matrices.notes[cell] - 1;
   const float distance = matrices.distances[cell];
-  const auto panels = [&](int of) { return all_panels.of_round(of, matrices.pitch); };
-  int winner = -1;
-#pragma unroll 1
-  for (int quads = 0; quads < kTile / kQuad; quads += kTeam) {
-    const int wanted = winner < 0 ? round : -1;
+  if (cell == i * matrices.pitch + i && distance < 0) atomicOr(&negatives->cycle, 1);
+
+  const unsigned quad = threadIdx.x % kQuads;
+  first_match[threadIdx.x] = kTile;
+  __syncwarp();  // Only this warp's lanes use those slots.
 #pragma unroll
-    for (int owner = 0; owner < kTeam; ++owner) {
-      const int in = __shfl_sync(kAllLanes, wanted, owner, kTeam);
-      const float sought = __shfl_sync(kAllLanes, distance, owner, kTeam);
-      int match = in < 0 ? -1 : first_match(panels(in), i, j - lane + owner, quads + lane, sought);
-      const unsigned found = __ballot_sync(kAllLanes, match >= 0) >> (j - lane) % kWarpSize;
-      match = __shfl_sync(kAllLanes, match, __ffs(found) - 1, kTeam);  // The team's first, if any.
-      if (lane == owner && match >= 0) winner = match;
-    }
+  for (int lane = 0; lane < kQuads; ++lane) {
+    const int owner = threadIdx.x - quad + lane;
+    const int noted = __shfl_sync(kAllLanes, max(round, 0), lane, kQuads);
+    const float sought = __shfl_sync(kAllLanes, distance, lane, kQuads);
+    const float4 through = add_quads(__ldg(panels.to_quads(noted, i) + quad),
+                                     __ldg(panels.from_quads(noted, left + owner) + quad));
+    const float lengths[kQuad] = {through.x, through.y, through.z, through.w};
+    int match = kQuad;
+    for (int k = kQuad - 1; k >= 0; --k)
+      if (lengths[k] == sought) match = k;
+    if (match < kQuad) atomicMin(&first_match[owner], quad * kQuad + match);
   }
-  if (round >= 0) matrices.predecessors[cell] = panels(round).predecessors[j * kTile + winner];
+  __syncwarp();  // All matches are in.
+  const int winner = round < 0 ? kNoVertex : round * kTile + first_match[threadIdx.x];
+  matrices.notes[cell] = static_cast<Note>(winner);
 }
 
-// Copies an n by n matrix between rows that are `from_pitch` and `to_pitch` elements apart.
-template <class T>
-void copy_matrix(T* to, int to_pitch, const T* from, int from_pitch, int n, cudaMemcpyKind kind) {
-  check(
-      cudaMemcpy2D(to, to_pitch * sizeof(T), from, from_pitch * sizeof(T), n * sizeof(T), n, kind));
+// The winner that the cell (k, j) had when pivot k's turn came, by a search of all earlier pivots.
+__device__ int winner_at_turn(Panels panels, int k, int j, float weight) {
+  const float distance = panels.from(k, j);
+  if (distance == weight) return kNoVertex;
+  int earlier = 0;
+  while (earlier < k && panels.to(k, earlier) + panels.from(earlier, j) != distance) ++earlier;
+  return earlier < k ? earlier : kNoVertex;
+}
+
+// The path from i to j ends as that from its winner does, and so on, until one is a single edge.
+__global__ void find_predecessors(const float* weights, int n, Matrices matrices, Panels panels,
+                                  const Negatives* negatives, int* predecessors) {
+  // As in find_winners, blocks that run together share their columns.
+  const int i = blockIdx.x * blockDim.y + threadIdx.y;
+  const int j = blockIdx.y * blockDim.x + threadIdx.x;
+  if (i >= n || j >= n || negatives->cycle != 0) return;
+  int winner = matrices.notes[i * matrices.pitch + j];
+  int before = winner == kNoVertex && i != j && weights[i * n + j] < kNoPath ? i : kNoVertex;
+  while (winner != kNoVertex) {
+    before = winner;
+    winner = matrices.notes[before * matrices.pitch + j];
+    // A later pivot shortened that part but not the whole path, which only rounding can cause.
+    if (winner >= before) winner = winner_at_turn(panels, before, j, weights[before * n + j]);
+  }
+  predecessors[i * n + j] = before;
 }
 
 }  // namespace
 
-bool floyd::shortest_paths(const float* weights, int n, float* host_distances,
+bool floyd::shortest_paths(const float* host_weights, int n, float* host_distances,
                            int* host_predecessors) {
   if (n == 0) return true;
   const int strips = blocks_for(n, kWidth), pitch = strips * kWidth;
   const int cells = pitch * pitch;
-  DeviceBuffer<float> distances(cells), to_pivot(cells), from_pivot(cells);
-  DeviceBuffer<float> diagonal(kTile * kTile);
-  DeviceBuffer<int> predecessors(cells);
-  DeviceBuffer<Vertex> from_predecessors(cells);
-  copy_matrix(distances.data(), pitch, weights, n, n, cudaMemcpyHostToDevice);
-  const Matrices matrices{distances.data(), predecessors.data(), pitch};
-  const Panels all_panels{to_pivot.data(), from_pivot.data(), from_predecessors.data()};
+  const DeviceBuffer<float> weights(host_weights, n * n);
+  const DeviceBuffer<float> distances(cells), to_pivot(cells), from_pivot(cells);
+  const DeviceBuffer<Note> notes(cells);
+  const DeviceBuffer<int> predecessors(n * n);
+  const Matrices matrices{distances.data(), notes.data(), pitch};
+  const Panels panels{to_pivot.data(), from_pivot.data(), pitch};
 
-  const dim3 square(kSide, kSide), teams(kTeam, kTeams), patches(kThreadsAcross, kThreadsDown);
-  start<<<dim3(pitch / kSide, pitch / kSide), square>>>(matrices, n);
-  for (int round = 0, first = 0; first < n; ++round, first += kTile) {
-    const Panels panels = all_panels.of_round(round, pitch);
-    // Phase 2 records the predecessors in the pivots' rows, so those are needed now.
-    look_up_predecessors<<<dim3(kTile, strips), kWidth>>>(matrices, all_panels, first);
-    record_diagonal<<<1, square>>>(&matrices.distances[first * (pitch + 1)], pitch,
-                                   diagonal.data());
-    record_cross<<<pitch / kTeams, teams>>>(matrices, panels, first, diagonal.data());
-    relax_all<<<dim3(strips, pitch / kHeight), patches>>>(matrices, panels, round);
+  const dim3 square(kSide, kSide);
+  Negatives found{};
+  const DeviceBuffer<Negatives> negatives(&found, 1);
+  start<<<dim3(pitch / kSide, pitch / kSide), square>>>(weights.data(), n, matrices,
+                                                        negatives.data());
+  negatives.download(&found);
+
+  const auto relax = found.edge != 0 ? relax_all<true> : relax_all<false>;
+  const dim3 grid(strips, pitch / kHeight), block(kThreadsAcross, kThreadsDown);
+  for (int round = 0; round * kTile < n; ++round) {
+    record_panels<<<pitch / kSide, square>>>(matrices, panels, round);
+    relax<<<grid, block>>>(matrices, panels, round);
   }
-  look_up_predecessors<<<dim3(n, strips), kWidth>>>(matrices, all_panels, 0);
+  const int squares = blocks_for(n, kSide);
+  find_winners<<<dim3(n, strips), kWidth>>>(matrices, panels, negatives.data());
+  find_predecessors<<<dim3(squares, squares), square>>>(weights.data(), n, matrices, panels,
+                                                        negatives.data(), predecessors.data());
   check(cudaGetLastError());
 
-  copy_matrix(host_distances, n, distances.data(), pitch, n, cudaMemcpyDeviceToHost);
-  copy_matrix(host_predecessors, n, predecessors.data(), pitch, n, cudaMemcpyDeviceToHost);
-  return diagonal_is_zero(host_distances, n);
+  negatives.download(&found);
+  if (found.cycle != 0) return false;
+  check(cudaMemcpy2D(host_distances, n * sizeof(float), distances.data(), pitch * sizeof(float),
+                     n * sizeof(float), n, cudaMemcpyDeviceToHost));
+  predecessors.download(host_predecessors);
+  return true;
 }

@@ -28,12 +28,12 @@ lab::Benchmark on_graphs(std::string name, int out_degree, std::size_t size, dou
 }  // namespace
 
 std::vector<lab::Benchmark> benchmarks() {
-  lab::Benchmark sparse = on_graphs("sparse", 16, 8192, 0.45);
+  lab::Benchmark sparse = on_graphs("sparse", 16, 8192, 0.8);
   sparse.stage_sizes = {2048, 2048, 2048, 2048};
   sparse.least_size = 8;
   sparse.estimate_sizes = {2048};
   // Checking a complete graph takes as many steps as solving it, and on the host.
-  lab::Benchmark dense = on_graphs("dense", kMaxVertices, 2048, 0);
+  lab::Benchmark dense = on_graphs("dense", kMaxVertices, 2048, 0.45);
   dense.stage_sizes = {1024, 1024, 1024};
   return {sparse, dense};
 }
