@@ -120,7 +120,8 @@ __global__ void relax_all(Matrices matrices, Panels panels) {
     for (int b = 0; b < kCells; ++b) from[b] = from_pivot[x + b * kThreads][k];
     for (int a = 0; a < kCells; ++a)
       for (int b = 0; b < kCells; ++b)
-        if (to[a] + from[b] < best[a][b].distance) best[a][b] = {to[a] + from[b], k};
+        if (to[a] + from[b] < best[a][b].distance)
+          best[a][b] = {__fadd_rn(to[a], from[b]), k};  // Adding again is cheaper than selecting.
   }
 
   for (int a = 0; a < kCells; ++a)
