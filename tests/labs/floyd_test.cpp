@@ -146,6 +146,36 @@ TEST_CASE("on fractions every stage rounds exactly as the serial algorithm does"
   }
 }
 
+auto tuned_answer(const Input& problem) {
+  const lab::StageFile file = lab::tuned_file(lab::find_lab(lab::all_labs(), "floyd"));
+  return lab::simulate_stage(lab::built_program(file), problem).answer;
+}
+
+TEST_CASE("tuned rounds as the serial algorithm does, with negative weights and without") {
+  lab::Random random(lab::kDefaultSeed);
+  for (const int most_height : {0, 9}) {
+    Graph graph = draw(random, {.n = 140, .out_degree = 4, .least_weight = 1, .most_weight = 9});
+    const std::vector<float> heights = random.integers<float>(140, 0, most_height);
+    for (Edge& edge : graph.edges)
+      edge.weight = (edge.weight + heights[edge.from] - heights[edge.to]) / 7;
+    const Input problem = input_of(graph);
+    INFO("heights up to ", most_height);
+    CHECK(tuned_answer(problem) == lab::Answer(reference(problem)));
+  }
+}
+
+TEST_CASE("tuned keeps the first path where a shorter one is lost in rounding") {
+  // From 1, the ways through 2 are the shortest. From 3, a float cannot tell them from the others.
+  const Input problem =
+      input_of({count_from_one(6),
+                {{3, 1, 1e9}, {1, 0, 3}, {0, 4, 3}, {1, 5, 6}, {1, 2, 1}, {2, 4, 1}, {2, 5, 1}}});
+  const Output serial = reference(problem);
+  CHECK(serial.predecessors[1 * 6 + 4] == 2);
+  CHECK(serial.predecessors[3 * 6 + 4] == 0);
+  CHECK(serial.predecessors[3 * 6 + 5] == 1);
+  CHECK(tuned_answer(problem) == lab::Answer(serial));
+}
+
 TEST_CASE("run names a negative cycle, and writes no distances") {
   const io::ScratchFolder scratch;
   const auto graph = scratch / "graph.txt";
