@@ -4,6 +4,14 @@
 #include <utility>
 
 namespace warpbook::bench {
+namespace {
+
+std::optional<double> whole_call_ratio(const Row& row, const Row& against) {
+  if (!row.has_time() || !against.has_time() || against.size != row.size) return std::nullopt;
+  return against.whole_call.median / row.whole_call.median;
+}
+
+}  // namespace
 
 std::optional<double> ratio_of(const Row& row, const Row& against) {
   const bool comparable = against.role == Role::ceiling || against.size == row.size;
@@ -33,7 +41,7 @@ void compare(Results& results) {
   for (const std::string& name : {results.lab->stages.back().name, lab::kTuned})
     for (const lab::Target& target : results.benchmark->targets) {
       const auto own = std::ranges::find(rows, name, &Row::name);
-      if (own == rows.end()) continue;
+      if (own == rows.end() || name == target.against) continue;
       lab::Target asked = target;
       if (name != lab::kTuned) asked.ratio = 0;
       if (target.rate > 0) {
@@ -41,7 +49,8 @@ void compare(Results& results) {
         results.comparisons.push_back({name, asked, ratio_of(*own, fixed)});
       } else if (const auto against = std::ranges::find(rows, target.against, &Row::name);
                  against != rows.end()) {
-        results.comparisons.push_back({name, asked, ratio_of(*own, *against)});
+        const auto ratio = target.whole_call ? whole_call_ratio : ratio_of;
+        results.comparisons.push_back({name, asked, ratio(*own, *against)});
       }
     }
 }

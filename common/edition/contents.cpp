@@ -91,6 +91,8 @@ Files fresh_workbook() {
 
 void add_solution(Files& files, const lab::StageFile& solution) {
   files[from_root(solution.source)] = load(solution.source);
+  for (const fs::path& header : lab::shared_headers(solution.source))
+    files[from_root(header)] = load(header);
 }
 
 bool holds_lab(const Record& record, const lab::Lab& lab) {

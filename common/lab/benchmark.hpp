@@ -43,14 +43,16 @@ inline const Ceiling kWriteCeiling{"write ceiling", "common/bench/ceilings/write
 inline const Ceiling kLinkCeiling{
     .name = "link ceiling", .source = "common/bench/ceilings/link.cu", .clock = Clock::whole_call};
 
-// The rate of tuned.cu should be `ratio` times that of a peer, a ceiling or kSerialReference.
-// The last stage's ratio is shown too.
+// The rate of tuned.cu should be `ratio` times that of a peer, a ceiling, a stage or
+// kSerialReference. The last stage's ratio is shown too.
 struct Target {
   std::string against;
   double ratio = 1;  // 0 reports the ratio and asks for none.
   // If it is not 0, the target is against this fixed rate, in the benchmark's unit a second and at
   // its full size. `against` then only puts it in words: {.against = "fixed 2 TB/s", .rate = 2e12}.
   double rate = 0;
+  // Compares whole calls, whatever the benchmark's clock. A ceiling or a fixed rate has none.
+  bool whole_call = false;
 };
 
 struct Benchmark {

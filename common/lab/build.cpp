@@ -36,6 +36,8 @@ toolchain::Recipe recipe_for(const StageFile& file, const BuildTarget& target) {
     recipe.headers = {root / "common/cuda", root / "labs" / name / (name + ".hpp")};
     for (const std::string& header : file.lab->headers)
       recipe.headers.push_back(root / "labs" / name / header);
+    if (file.is_tuned)
+      std::ranges::copy(shared_headers(file.source), std::back_inserter(recipe.headers));
   }
   return target.gpu ? profile::for_gpu(recipe, *target.gpu) : recipe;
 }

@@ -40,8 +40,24 @@ StageFile ceiling_file(const Ceiling& ceiling) {
           .role = Role::ceiling};
 }
 
+std::vector<std::filesystem::path> shared_headers(const std::filesystem::path& source) {
+  constexpr std::string_view kInclude = "#include \"../";
+  const std::string text = io::read_text(source);
+  std::vector<std::filesystem::path> headers;
+  for (std::string_view line : io::split_lines(text)) {
+    if (!line.starts_with(kInclude)) continue;
+    line.remove_prefix(kInclude.size());
+    const std::string_view name = line.substr(0, line.find('"'));
+    if (name.find('/') == std::string_view::npos)
+      headers.push_back(source.parent_path().parent_path() / name);
+  }
+  return headers;
+}
+
 std::string code_fingerprint(const std::filesystem::path& path) {
-  const std::string source = io::read_text(path);
+  std::string source = io::read_text(path);
+  for (const std::filesystem::path& header : shared_headers(path))
+    source += '\n' + io::read_text(header);
   std::string code;
   for (const std::string_view line : io::split_lines(source))
     code += line.substr(0, line.find("//"));

@@ -41,7 +41,11 @@ std::vector<StageFile> solution_files(const Lab& lab);
 // By a stage's name, or kTuned. The file need not exist.
 StageFile find_solution(const Lab& lab, std::string_view name);
 
-// Comments and layout do not count in it.
+// The headers that a solution includes as "../NAME". They lie in solutions/, and only a tuned.cu
+// may use them.
+std::vector<std::filesystem::path> shared_headers(const std::filesystem::path& source);
+
+// Its shared headers count in it. Comments and layout do not.
 std::string code_fingerprint(const std::filesystem::path& path);
 
 // Writes v0 there as it is handed out, whatever has been done to the one in labs/.

@@ -110,6 +110,7 @@ Json to_json(const bench::Results& results) {
   for (const bench::Comparison& comparison : results.comparisons)
     json["comparisons"].push_back({{"stage", comparison.stage},
                                    {"against", comparison.target.against},
+                                   {"whole_call", comparison.target.whole_call},
                                    {"ratio", comparison.ratio ? Json(*comparison.ratio) : Json()},
                                    {"target", comparison.target.ratio},
                                    {"met", comparison.met()}});

@@ -108,6 +108,10 @@ std::string target_text(const bench::Comparison& comparison) {
   return fmt::format("{}×, {}", comparison.target.ratio, comparison.met() ? "met" : "**missed**");
 }
 
+std::string against_text(const lab::Target& target) {
+  return target.whole_call ? target.against + ", in the whole call" : target.against;
+}
+
 std::string comparisons_text(const Labs& labs, bool targets_only) {
   std::string text =
       "| Lab | Problem | `tuned`'s rate | Of | Target | Card |\n|---|---|--:|---|---|---|\n";
@@ -120,7 +124,7 @@ std::string comparisons_text(const Labs& labs, bool targets_only) {
               fmt::format("| {} | {} | {} | {} | {} | {} |\n", lab->name,
                           results.benchmark->describe(results.benchmark->size),
                           comparison.ratio ? significant(*comparison.ratio) + "×" : "not measured",
-                          comparison.target.against, target_text(comparison), recording.card);
+                          against_text(comparison.target), target_text(comparison), recording.card);
   }
   return text;
 }

@@ -23,10 +23,10 @@ std::vector<std::string> cells_of(const bench::Row& row, const lab::Benchmark& b
 std::string describe(const bench::Comparison& comparison) {
   const std::string& stage = comparison.stage;
   const lab::Target& target = comparison.target;
-  if (!comparison.ratio)
-    return fmt::format("{} was not compared with the {}.\n", stage, target.against);
+  const std::string own = target.whole_call ? stage + " with its copies" : stage;
+  if (!comparison.ratio) return fmt::format("{} was not compared with: {}\n", own, target.against);
   const std::string ratio =
-      fmt::format("{} runs at {:.2f}x the rate of: {}", stage, *comparison.ratio, target.against);
+      fmt::format("{} runs at {:.2f}x the rate of: {}", own, *comparison.ratio, target.against);
   if (target.ratio == 0) return ratio + '\n';
   return fmt::format("{} (target {}x, {})\n", ratio, target.ratio,
                      comparison.met() ? paint(Colour::green, "met") : paint(Colour::red, "missed"));

@@ -1,6 +1,8 @@
 // The fastest sum that this lab has. It is no stage, and is never graded.
 // It uses thread coarsening with 16-byte loads in a grid-stride loop, shuffles within a warp, and
-// one atomic for each block. What is left is the time that memory takes.
+// one atomic for each block. What is left of the kernel is the time that memory takes. The whole
+// call is nearly all upload, which several host threads share.
+#include "../staged_copy.cuh"
 #include "cuda/device_buffer.cuh"
 #include "cuda/launch.cuh"
 #include "reduce/reduce.hpp"
@@ -57,7 +59,9 @@ __global__ void add_values(const int* __restrict__ values, int n, unsigned long 
 
 long long reduce::sum(const int* host_values, int n) {
   if (n == 0) return 0;  // A launch needs at least one block.
-  DeviceBuffer<int> values(host_values, n);
+  DeviceBuffer<int> values(n);
+  StagedCopier copier;
+  copier.upload(values.data(), host_values, n);
   DeviceBuffer<unsigned long long> total(1);
   total.clear();
   const unsigned blocks = blocks_for(n, kBlockSize * kQuad * kQuadsPerThread);

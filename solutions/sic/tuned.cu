@@ -1,6 +1,8 @@
 // The fastest decoder that this lab has. It is no stage, and is never graded.
 // It uses amplitudes in constant memory, thread coarsening with 16-byte loads from aligned rows,
-// and bits packed by votes. What is left is the time that memory takes to deliver the input.
+// and bits packed by votes. What is left of the kernel is the time that memory takes to deliver the
+// input. The whole call is nearly all copies, which several host threads share.
+#include "../staged_copy.cuh"
 #include "cuda/device_buffer.cuh"
 #include "cuda/launch.cuh"
 #include "sic/sic.hpp"
@@ -22,13 +24,6 @@ void upload_amplitudes(const sic::Problem& problem) {
   float roots[sic::kMaxUsers] = {};
   for (int user = 0; user < problem.users; ++user) roots[user] = sqrtf(problem.powers[user]);
   check(cudaMemcpyToSymbol(amplitudes, roots, sizeof(roots)));
-}
-
-// A float4 must start at a multiple of 16 bytes, so on the device rows are `pitch` floats apart.
-void upload_rows(const sic::Problem& problem, const float* host, int pitch, float* device) {
-  const size_t row_bytes = problem.row_length() * sizeof(float);
-  check(cudaMemcpy2D(device, pitch * sizeof(float), host, row_bytes, row_bytes, problem.users,
-                     cudaMemcpyHostToDevice));
 }
 
 // The four values of a row from `first` on, with `padding` for those past its end.
@@ -109,15 +104,17 @@ __global__ void cancel(const float* __restrict__ received, const float* __restri
 void sic::decode(const Problem& problem, uint32_t* bits) {
   const int users = problem.users, length = problem.row_length();
   if (length == 0) return;
-  const int pitch = blocks_for(length, kSpan) * kSpan;  // Rows start on whole cache lines.
+  // A float4 must start at a multiple of 16 bytes. These rows start on whole cache lines.
+  const int pitch = blocks_for(length, kSpan) * kSpan;
   DeviceBuffer<float> received(users * pitch), gains(users * pitch);
-  upload_rows(problem, problem.received, pitch, received.data());
-  upload_rows(problem, problem.gains, pitch, gains.data());
+  StagedCopier copier;
+  copier.upload_rows(received.data(), pitch, problem.received, length, users);
+  copier.upload_rows(gains.data(), pitch, problem.gains, length, users);
   upload_amplitudes(problem);
   DeviceBuffer<uint32_t> words(users * problem.row_words());
   const dim3 grid(blocks_for(length, kBlockSize * kChainsPerThread), users), block(kBlockSize);
   cancel<<<grid, block>>>(received.data(), gains.data(), users, length, pitch, problem.row_words(),
                           words.data());
   check(cudaGetLastError());
-  words.download(bits);
+  copier.download(bits, words.data(), words.size());
 }

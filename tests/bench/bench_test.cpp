@@ -1,5 +1,8 @@
 #include "bench/bench.hpp"
 
+#include <nlohmann/json.hpp>
+
+#include "report/bench_json.hpp"
 #include "report/terminal.hpp"
 #include "support/driver.hpp"
 #include "support/stand_in_clock.hpp"
@@ -37,9 +40,19 @@ TEST_CASE("a benchmark gives each program's rate, and holds tuned.cu against its
   CHECK(results.rows[4].on_earlier_problem.empty());
   CHECK(results.rows[4].speed_up.value().time == doctest::Approx(2));
   CHECK(results.rows[6].rate == doctest::Approx(1e10));
-  testing::check_shows(report::describe(results),
-                       {"v4_optimized runs at 1.50x the rate of: CUB\n",
-                        "tuned runs at 3.00x the rate of: CUB (target 0.98x, met)"});
+  testing::check_shows(
+      report::describe(results),
+      {"v4_optimized runs at 1.50x the rate of: CUB\n",
+       "tuned runs at 3.00x the rate of: CUB (target 1x, met)",
+       "tuned with its copies runs at 2.00x the rate of: v4_optimized (target 2x, met)"});
+  const auto comparisons = report::to_json(results)["comparisons"];
+  const auto with_v4 = std::find_if(comparisons.begin(), comparisons.end(), [](const auto& each) {
+    return each["against"] == "v4_optimized";
+  });
+  REQUIRE(with_v4 != comparisons.end());
+  CHECK(with_v4->dump() ==
+        R"({"stage":"tuned","against":"v4_optimized","whole_call":true,"ratio":2.0,"target":2.0,)"
+        R"("met":true})");
 }
 
 }  // namespace

@@ -40,6 +40,24 @@ TEST_CASE("a fixed rate is a target that needs no row, and holds only at the ful
   CHECK_FALSE(comparison(50, 10).ratio);
 }
 
+TEST_CASE("a target for the whole call ignores device time, and needs the same size") {
+  const lab::Lab lab{.stages = {{"first"}, {"last"}}};
+  const lab::Benchmark benchmark{.targets = {{.against = "last", .ratio = 2, .whole_call = true}}};
+  const auto comparison = [&](std::size_t size, double seconds) {
+    Results results{&lab,
+                    &benchmark,
+                    {{.name = "last", .size = size, .whole_call = {12}, .rate = 1},
+                     {.name = lab::kTuned, .size = 100, .whole_call = {seconds}, .rate = 5}}};
+    compare(results);
+    REQUIRE(results.comparisons.size() == 1);  // The last stage is not compared with itself.
+    return results.comparisons[0];
+  };
+  CHECK(comparison(100, 4).ratio == 3);
+  CHECK(comparison(100, 4).met());
+  CHECK_FALSE(comparison(100, 8).met());
+  CHECK_FALSE(comparison(50, 4).ratio);
+}
+
 TEST_CASE("a call's time splits into kernels, copies and the rest") {
   const profile::Spread whole = profile::spread_of(std::vector{12.0, 8.0, 9.0, 11.0});
   CHECK(whole.median == 10);

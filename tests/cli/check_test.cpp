@@ -119,6 +119,12 @@ TEST_CASE("a stage may not include a solution, nor a file that would not be hand
   }
 }
 
+TEST_CASE("the header that the tuned solutions share is not for a stage") {
+  check_fails(
+      {"check", "reduce", "v4", "--file", installation().root / "solutions/reduce/tuned.cu"},
+      {"build-failed", "staged_copy.cuh is included"});
+}
+
 TEST_CASE("a missed goal gives the count, the bound and the line") {
   check_fails({"check", "kmeans", "v3", "--case", "narrow", "--file",
                installation().root / "solutions/kmeans/v2_fused.cu"},

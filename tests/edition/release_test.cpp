@@ -86,6 +86,7 @@ TEST_CASE("a new workbook has untouched starters, and solutions that the same se
   const auto leaks = leaks_in(copy.path());
   CHECK(leaks.contains("solutions/kmeans/v1_resident.cu"));
   CHECK(leaks.contains("solutions/kmeans/answers.md"));
+  CHECK(fs::exists(copy / "solutions/staged_copy.cuh"));
   check_refused({"new", copy.path()}, {"not an empty folder"});
   check_refused({"release", copy.path()}, {"neither an empty folder nor a student edition"});
 }
@@ -105,7 +106,8 @@ TEST_CASE("a term's releases add only what they name, and keep the student's wor
                  io::read_file(copy / "edition.txt") + "0 solutions/sort/v3_radix.cu\n");
   check_ends({"release", copy.path(), "--solutions", "sort/v1,blur"}, 0,
              {"of reduce, sort, blur."});
-  const edition::Files solutions = files_in(copy / "solutions");
+  edition::Files solutions = files_in(copy / "solutions");
+  solutions.erase("staged_copy.cuh");  // The next test is about that.
   CHECK(solutions.size() == 2 + 6);
   CHECK(solutions.contains("blur/tuned.cu"));
   CHECK(solutions.contains("sort/v0_naive.cu"));
@@ -117,6 +119,14 @@ TEST_CASE("a term's releases add only what they name, and keep the student's wor
   CHECK_FALSE(fs::exists(copy / "solutions/sort/tuned.cu"));
   CHECK(fs::exists(copy / "solutions/reduce/tuned.cu"));
   CHECK_FALSE(fs::exists(copy / "solutions/reduce/v4_optimized.cu"));
+}
+
+TEST_CASE("a shared header is released with a tuned.cu that includes it, and no sooner") {
+  const io::ScratchFolder copy;
+  check_ends({"release", copy.path(), "--solutions", "reduce/v4,transpose/tuned"}, 0, {});
+  CHECK_FALSE(fs::exists(copy / "solutions/staged_copy.cuh"));
+  check_ends({"release", copy.path(), "--solutions", "reduce/tuned"}, 0, {});
+  CHECK(fs::exists(copy / "solutions/staged_copy.cuh"));
 }
 
 TEST_CASE("a release with a mistaken name writes nothing") {

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "bench/timed_program.hpp"
 #include "io/files.hpp"
 #include "lab/build.hpp"
 #include "lab/check.hpp"
@@ -203,10 +204,25 @@ TEST_CASE("each benchmark's problem can be solved and checked, and its targets n
     for (const Target& target : benchmark.targets) {
       const bool names_a_row =
           target.against == kSerialReference ||
+          std::ranges::count(the_lab().stages, target.against, &Stage::name) == 1 ||
           std::ranges::count(benchmark.peers, target.against, &Peer::name) == 1 ||
           std::ranges::count(benchmark.ceilings, target.against, &Ceiling::name) == 1;
       const bool is_fixed_rate = target.rate > 0;
       CHECK_MESSAGE(names_a_row != is_fixed_rate, target.against);
+    }
+  }
+}
+
+TEST_CASE("a target for the whole call is against a program that solves the full problem") {
+  for (const Benchmark& benchmark : the_lab().benchmarks) {
+    const auto programs = bench::programs_of(the_lab(), benchmark, solution_files(the_lab()));
+    for (const Target& target : benchmark.targets) {
+      const auto is_comparable = [&](const bench::TimedProgram& each) {
+        return each.row.name == target.against && each.row.role != Role::ceiling &&
+               each.row.size == benchmark.size;
+      };
+      if (target.whole_call)
+        CHECK_MESSAGE(std::ranges::any_of(programs, is_comparable), target.against);
     }
   }
 }

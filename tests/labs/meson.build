@@ -72,3 +72,21 @@ foreach name, source : {'graph-files': 'floyd_graph_test', 'reading-memory': 're
     timeout: 300,
   )
 endforeach
+
+staged_copy_test = executable(
+  'staged_copy_test',
+  'staged_copy_test.cpp',
+  dependencies: simulated_dep,
+  build_by_default: false,
+  override_options: test_options,
+)
+foreach suffix, way : both_ways
+  test(
+    'solutions/staged-copy' + suffix,
+    staged_copy_test,
+    kwargs: way,
+    depends: simulator,
+    suite: 'solutions',
+    timeout: 600,
+  )
+endforeach

@@ -30,6 +30,10 @@ TEST_CASE("every stage sums 1 to n to n(n + 1) / 2") {
   }
 }
 
+TEST_CASE("tuned is exact on a ragged array that is large enough for a staged upload") {
+  CHECK(sum_of("tuned", {"--count", "16777219"}) == 16'777'219LL * 16'777'220 / 2);
+}
+
 TEST_CASE("every stage is exact on a file of extreme values") {
   const io::ScratchFolder scratch;
   const auto repeated = [&](const std::string& line) -> std::string {

@@ -26,6 +26,19 @@ Recording made_up(const lab::Lab& lab, const std::filesystem::path& path) {
   return load_recording(lab, path);
 }
 
+TEST_CASE("a solution's code has changed when that of a header which it shares has") {
+  const io::ScratchFolder scratch;
+  std::filesystem::create_directory(scratch / "lab");
+  io::write_file(scratch / "lab/tuned.cu", "#include \"../shared.cuh\"\n");
+  const auto fingerprint_with = [&](const char* header) {
+    io::write_file(scratch / "shared.cuh", header);
+    return lab::code_fingerprint(scratch / "lab/tuned.cu");
+  };
+  const std::string first = fingerprint_with("int a = 1;");
+  CHECK(fingerprint_with("int a = 1;  // Why.") == first);
+  CHECK(fingerprint_with("int a = 2;") != first);
+}
+
 TEST_CASE("a figure is not measured once its solution or its problem has changed") {
   const io::ScratchFolder scratch;
   const std::filesystem::path path = scratch / "reduce.json";
@@ -45,8 +58,9 @@ TEST_CASE("a figure is not measured once its solution or its problem has changed
   CHECK(unmeasured() == std::vector<std::string>{"v4_optimized"});
   const bench::Results results = load_recording(lab, path).benchmarks[0];
   CHECK_FALSE(results.rows[5].has_time());
-  CHECK_FALSE(results.comparisons[0].ratio);
-  CHECK(results.comparisons.back().ratio);
+  for (const bench::Comparison& each : results.comparisons)
+    CHECK(each.ratio.has_value() ==
+          (each.stage != "v4_optimized" && each.target.against != "v4_optimized"));
   CHECK(results.break_even);
   stored["code"]["tuned"] = "of other code";
   io::write_file(path, stored.dump());

@@ -11,13 +11,15 @@ std::vector<lab::Benchmark> benchmarks() {
       .describe = [](std::size_t n) { return fmt::format("{} values", n); },
       .size = 1 << 28,
       .stage_sizes = {1 << 26, 1 << 26, 1 << 26, 1 << 26},
-      .reference_size = 1 << 24,
       .least_size = 1 << 10,
       .estimate_sizes = {1 << 25},
       .work = [](const Input& input) { return input.values.size() * sizeof(int); },
       .peers = {peer},
       .ceilings = {lab::kCopyCeiling},
-      .targets = {{peer.name, 0.98}, {lab::kCopyCeiling.name, 0}},
+      .targets = {{peer.name, 1},
+                  {lab::kCopyCeiling.name, 0},
+                  {.against = "v4_optimized", .ratio = 2, .whole_call = true},
+                  {.against = lab::kSerialReference, .ratio = 1, .whole_call = true}},
   }};
 }
 

@@ -31,7 +31,8 @@ std::vector<lab::Benchmark> benchmarks() {
       .estimate_sizes = {1 << 8, 1 << 18},
       .work = bytes_needed,
       .ceilings = {lab::kCopyCeiling},
-      .targets = {{lab::kCopyCeiling.name, 0.75}},
+      .targets = {{lab::kCopyCeiling.name, 0.98},
+                  {.against = "v4_optimized", .ratio = 2, .whole_call = true}},
   }};
 }
 
