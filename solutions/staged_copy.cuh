@@ -6,6 +6,7 @@
 // and a small ring of pinned slots, while the calling thread keeps the link busy with other slots.
 #pragma once
 
+#include <sched.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -25,9 +26,9 @@ class StagedCopier {
   static constexpr std::size_t kChunkBytes = 2 << 20;  // A shorter transfer is largely its set-up.
   static constexpr std::size_t kSlots = 12;
   static constexpr std::size_t kRingBytes = kSlots * kChunkBytes;
-  static constexpr std::size_t kWorkers = 8;  // More only compete for the host's memory.
+  static constexpr int kMostWorkers = 8;  // More only compete for the host's memory.
   // A smaller copy would not earn back the time to pin the ring, and is left to cudaMemcpy.
-  static constexpr std::size_t kLeastBytes = 64 << 20;
+  static constexpr std::size_t kLeastBytes = 96 << 20;
 
   StagedCopier() = default;
   ~StagedCopier() {
@@ -79,13 +80,19 @@ class StagedCopier {
     check(is_staged ? stage(device, host, bytes) : transfer(device, 0, host, bytes));
   }
 
+  // A job on a cluster may be given few of its machine's cores.
+  static int usable_cores() {
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof(cores), &cores) == 0) return CPU_COUNT(&cores);
+    return static_cast<int>(std::thread::hardware_concurrency());
+  }
+
   // Starts threads that share out the tasks from 0 to `count`, in order. Join them to see all done.
   // Destroying them asks them to stop, and waits for that.
   template <class Task>
   static std::vector<std::jthread> start_workers(std::size_t count, Task task) {
     const auto next = std::make_shared<std::atomic<std::size_t>>(0);
-    const std::size_t other_cores = std::max(std::thread::hardware_concurrency(), 2u) - 1;
-    std::vector<std::jthread> workers(std::min(kWorkers, other_cores));
+    std::vector<std::jthread> workers(std::clamp(usable_cores() - 1, 1, kMostWorkers));
     for (std::jthread& worker : workers)
       worker = std::jthread([=](const std::stop_token& stop) {
         for (std::size_t i = (*next)++; i < count; i = (*next)++) task(i, stop);

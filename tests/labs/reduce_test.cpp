@@ -31,7 +31,7 @@ TEST_CASE("every stage sums 1 to n to n(n + 1) / 2") {
 }
 
 TEST_CASE("tuned is exact on a ragged array that is large enough for a staged upload") {
-  CHECK(sum_of("tuned", {"--count", "16777219"}) == 16'777'219LL * 16'777'220 / 2);
+  CHECK(sum_of("tuned", {"--count", "25165827"}) == 25'165'827LL * 25'165'828 / 2);
 }
 
 TEST_CASE("every stage is exact on a file of extreme values") {

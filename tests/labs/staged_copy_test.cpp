@@ -23,12 +23,12 @@ void check_exact(const std::vector<std::string>& arguments, int pinnings) {
 }
 
 TEST_CASE("a large array whose last chunk is one element goes both ways through one ring") {
-  check_exact({"1", "16777217", "16777217"}, 1);
+  check_exact({"1", "25165825", "25165825"}, 1);
 }
 
 TEST_CASE("rows that are shorter or longer than a chunk arrive whole, and their padding is kept") {
-  check_exact({"4099", "4099", "4128"}, 1);
-  check_exact({"13", "1300021", "1300096"}, 1);
+  check_exact({"5021", "5021", "5024"}, 1);
+  check_exact({"13", "1950011", "1950080"}, 1);
 }
 
 TEST_CASE("a small or empty copy pins nothing") {
@@ -38,13 +38,13 @@ TEST_CASE("a small or empty copy pins nothing") {
 }
 
 TEST_CASE("a copy is still made where no memory can be pinned") {
-  check_exact({"4099", "4099", "4128", "no-pinning"}, 0);
+  check_exact({"5021", "5021", "5024", "no-pinning"}, 0);
 }
 
 TEST_CASE("a transfer that fails midway ends the program with CUDA's error, and does not hang") {
   for (const char* mishap : {"failing-upload", "failing-download"}) {
     INFO(mishap);
-    const io::Completion completion = round_trip({"1", "16777217", "16777217", mishap}).completion;
+    const io::Completion completion = round_trip({"1", "25165825", "25165825", mishap}).completion;
     CHECK(completion.output.find("CUDA error: unknown error") != std::string::npos);
     CHECK(completion.exit_status == 1);
   }
