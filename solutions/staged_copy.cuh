@@ -29,6 +29,7 @@ class StagedCopier {
   static constexpr int kMostWorkers = 8;  // More only compete for the host's memory.
   // A smaller copy would not earn back the time to pin the ring, and is left to cudaMemcpy.
   static constexpr std::size_t kLeastBytes = 96 << 20;
+  static constexpr int kLeastCores = 4;  // With fewer, cudaMemcpy is as quick or quicker.
 
   StagedCopier() = default;
   ~StagedCopier() {
@@ -41,31 +42,29 @@ class StagedCopier {
 
   template <class T>
   void upload(T* device, const T* host, std::size_t count) {
-    upload_rows(device, count, host, count, 1);
+    upload_rows(device, 0, host, count * sizeof(T), 1);
   }
   template <class T>
   void download(T* host, const T* device, std::size_t count) {
-    download_rows(host, device, count, count, 1);
+    download_rows(host, device, 0, count * sizeof(T), 1);
   }
 
-  // Rows have `length` elements. They adjoin on the host, and are `pitch` apart on the device.
-  template <class T>
-  void upload_rows(T* device, std::size_t pitch, const T* host, std::size_t length,
+  // As cudaMemcpy2D, for rows that adjoin on the host and are `pitch` bytes apart on the device.
+  void upload_rows(void* device, std::size_t pitch, const void* host, std::size_t row_bytes,
                    std::size_t rows) {
-    copy({bytes_of(device), pitch * sizeof(T), length * sizeof(T), true}, bytes_of(host), rows);
+    copy({bytes_of(device), pitch, row_bytes, true}, bytes_of(host), rows);
   }
-  template <class T>
-  void download_rows(T* host, const T* device, std::size_t pitch, std::size_t length,
+  void download_rows(void* host, const void* device, std::size_t pitch, std::size_t row_bytes,
                      std::size_t rows) {
-    copy({bytes_of(device), pitch * sizeof(T), length * sizeof(T), false}, bytes_of(host), rows);
+    copy({bytes_of(device), pitch, row_bytes, false}, bytes_of(host), rows);
   }
 
  private:
-  // The device's end of a copy. Its sizes are in bytes.
+  // The device's end of a copy.
   struct DeviceRows {
     char* first;
     std::size_t pitch;
-    std::size_t length;
+    std::size_t row_bytes;
     bool is_upload;
   };
 
@@ -73,8 +72,9 @@ class StagedCopier {
   static char* bytes_of(const void* array) { return static_cast<char*>(const_cast<void*>(array)); }
 
   void copy(const DeviceRows& device, char* host, std::size_t rows) {
-    const std::size_t bytes = device.length * rows;
-    if (ring_ == nullptr && bytes >= kLeastBytes) ring_ = pin_ring();
+    const std::size_t bytes = device.row_bytes * rows;
+    if (ring_ == nullptr && bytes >= kLeastBytes && usable_cores() >= kLeastCores)
+      ring_ = pin_ring();
     const bool is_staged = ring_ != nullptr && bytes >= kRingBytes;
     // This ends the program if it fails, and so comes after the workers have stopped.
     check(is_staged ? stage(device, host, bytes) : transfer(device, 0, host, bytes));
@@ -125,9 +125,9 @@ class StagedCopier {
     const cudaMemcpyKind kind = device.is_upload ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost;
     cudaError_t status = cudaSuccess;
     for (std::size_t done = 0; done < bytes && status == cudaSuccess;) {
-      const std::size_t row = (offset + done) / device.length;
-      const std::size_t column = (offset + done) % device.length;
-      const std::size_t width = std::min(device.length - column, bytes - done);
+      const std::size_t row = (offset + done) / device.row_bytes;
+      const std::size_t column = (offset + done) % device.row_bytes;
+      const std::size_t width = std::min(device.row_bytes - column, bytes - done);
       const std::size_t rows = column == 0 ? (bytes - done) / width : 1;
       char* const there = device.first + row * device.pitch + column;
       char* const here = host + done;

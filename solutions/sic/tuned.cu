@@ -107,9 +107,10 @@ void sic::decode(const Problem& problem, uint32_t* bits) {
   // A float4 must start at a multiple of 16 bytes. These rows start on whole cache lines.
   const int pitch = blocks_for(length, kSpan) * kSpan;
   DeviceBuffer<float> received(users * pitch), gains(users * pitch);
+  const size_t pitch_bytes = pitch * sizeof(float), row_bytes = length * sizeof(float);
   StagedCopier copier;
-  copier.upload_rows(received.data(), pitch, problem.received, length, users);
-  copier.upload_rows(gains.data(), pitch, problem.gains, length, users);
+  copier.upload_rows(received.data(), pitch_bytes, problem.received, row_bytes, users);
+  copier.upload_rows(gains.data(), pitch_bytes, problem.gains, row_bytes, users);
   upload_amplitudes(problem);
   DeviceBuffer<uint32_t> words(users * problem.row_words());
   const dim3 grid(blocks_for(length, kBlockSize * kChainsPerThread), users), block(kBlockSize);

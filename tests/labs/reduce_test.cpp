@@ -30,7 +30,7 @@ TEST_CASE("every stage sums 1 to n to n(n + 1) / 2") {
   }
 }
 
-TEST_CASE("tuned is exact on a ragged array that is large enough for a staged upload") {
+TEST_CASE("tuned is exact on a ragged array whose upload it stages, given four cores") {
   CHECK(sum_of("tuned", {"--count", "25165827"}) == 25'165'827LL * 25'165'828 / 2);
 }
 

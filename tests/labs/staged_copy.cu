@@ -1,6 +1,7 @@
 // Sends rows to the device and back through solutions/staged_copy.cuh. Plain copies check each way.
-// Usage: staged_copy ROWS LENGTH PITCH [no-pinning | failing-upload | failing-download]
+// Usage: staged_copy ROWS LENGTH PITCH [two-cores | no-pinning | failing-upload | failing-download]
 #include <cuda_runtime.h>
+#include <sched.h>
 
 #include <cstdint>
 #include <numeric>
@@ -13,6 +14,13 @@ namespace {
 
 std::string mishap;
 int pinnings = 0;
+
+// So that every machine takes the same paths.
+int pretended_affinity(pid_t /*process*/, size_t /*bytes*/, cpu_set_t* cores) {
+  CPU_ZERO(cores);
+  for (int core = 0; core < (mishap == "two-cores" ? 2 : 16); ++core) CPU_SET(core, cores);
+  return 0;
+}
 
 cudaError_t pin_unless_refused(void* memory, size_t bytes, unsigned flags) {
   if (mishap == "no-pinning") return cudaErrorMemoryAllocation;
@@ -31,6 +39,7 @@ cudaError_t copy_unless_failing(void* to, const void* from, size_t bytes, cudaMe
 
 }  // namespace
 
+#define sched_getaffinity pretended_affinity
 #define cudaHostRegister pin_unless_refused
 #define cudaMemcpy copy_unless_failing
 #include "../../solutions/staged_copy.cuh"
@@ -45,8 +54,9 @@ int main(int argc, char** argv) {
   DeviceBuffer<std::uint32_t> device(padded.size());
   device.clear();
 
+  const size_t pitch_bytes = pitch * sizeof(values[0]), row_bytes = length * sizeof(values[0]);
   StagedCopier copier;
-  copier.upload_rows(device.data(), pitch, values.data(), length, rows);
+  copier.upload_rows(device.data(), pitch_bytes, values.data(), row_bytes, rows);
   device.download(padded.data());
   size_t wrong = 0;
   for (size_t row = 0; row < rows; ++row)
@@ -55,7 +65,7 @@ int main(int argc, char** argv) {
   std::printf("wrong on the device: %zu\n", wrong);
 
   std::vector<std::uint32_t> back(values.size() + 1);
-  copier.download_rows(back.data(), device.data(), pitch, length, rows);
+  copier.download_rows(back.data(), device.data(), pitch_bytes, row_bytes, rows);
   wrong = back.back() != 0;
   for (size_t i = 0; i < values.size(); ++i) wrong += back[i] != values[i];
   std::printf("wrong on the host: %zu\npinnings: %d\n", wrong, pinnings);

@@ -37,7 +37,8 @@ TEST_CASE("a small or empty copy pins nothing") {
   check_exact({"3", "0", "8"}, 0);
 }
 
-TEST_CASE("a copy is still made where no memory can be pinned") {
+TEST_CASE("a large copy stays plain on a host with few cores, or where no memory can be pinned") {
+  check_exact({"5021", "5021", "5024", "two-cores"}, 0);
   check_exact({"5021", "5021", "5024", "no-pinning"}, 0);
 }
 
