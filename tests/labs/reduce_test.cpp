@@ -30,6 +30,10 @@ TEST_CASE("every stage sums 1 to n to n(n + 1) / 2") {
   }
 }
 
+TEST_CASE("tuned is exact on a ragged array whose upload it stages, given four cores") {
+  CHECK(sum_of("tuned", {"--count", "25165827"}) == 25'165'827LL * 25'165'828 / 2);
+}
+
 TEST_CASE("every stage is exact on a file of extreme values") {
   const io::ScratchFolder scratch;
   const auto repeated = [&](const std::string& line) -> std::string {
