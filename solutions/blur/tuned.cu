@@ -4,6 +4,7 @@
 // short runs with no branch, so that a thread has many rows' loads in flight.
 #include <array>
 
+#include "../staged_copy.cuh"
 #include "blur/blur.hpp"
 #include "cuda/device_buffer.cuh"
 #include "cuda/launch.cuh"
@@ -173,8 +174,8 @@ void blur_with_radius(const Problem& problem, uint8_t* host_output) {
   const size_t pitch = blocks_for(row_bytes, kSector) * kSector;
   const size_t per_row = pitch / kBytes, runs = blocks_for(height, kRun<R>);
   DeviceBuffer<uint4> input(per_row * height), output(per_row * runs * kRun<R>);
-  check(cudaMemcpy2D(input.data(), pitch, problem.input, row_bytes, row_bytes, height,
-                     cudaMemcpyHostToDevice));
+  StagedCopier copier;
+  copier.upload_rows(input.data(), pitch, problem.input, row_bytes, height);
 
   if (row_bytes % kSector != 0) {
     const dim3 warps(kWarpSize, kBlockSize / kWarpSize);
@@ -185,8 +186,7 @@ void blur_with_radius(const Problem& problem, uint8_t* host_output) {
   kernel<<<blocks_for(per_row * runs, kBlockSize), kBlockSize>>>(input.data(), output.data(),
                                                                  per_row, height);
   check(cudaGetLastError());
-  check(cudaMemcpy2D(host_output, row_bytes, output.data(), pitch, row_bytes, height,
-                     cudaMemcpyDeviceToHost));
+  copier.download_rows(host_output, output.data(), pitch, row_bytes, height);
 }
 
 }  // namespace

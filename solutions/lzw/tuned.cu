@@ -6,6 +6,7 @@
 // in parallel: a scan places the strips, and a thread for each code finds it and packs its bits.
 #include <algorithm>
 
+#include "../staged_copy.cuh"
 #include "cuda/device_buffer.cuh"
 #include "cuda/launch.cuh"
 #include "lzw/lzw.hpp"
@@ -375,7 +376,9 @@ void launch_encode(const Problem& problem, const uint8_t* bytes, size_t room, Re
 void compress(const Problem& problem, uint8_t* host_output, size_t* host_ends) {
   if (problem.strips == 0) return;
   const size_t room = max_codes(problem.strip_bytes);
-  DeviceBuffer<uint8_t> bytes(problem.bytes, problem.size);
+  DeviceBuffer<uint8_t> bytes(problem.size);
+  StagedCopier copier;
+  copier.upload(bytes.data(), problem.bytes, problem.size);
   DeviceBuffer<uint8_t> output(problem.strips * max_compressed_bytes(problem.strip_bytes));
   DeviceBuffer<Record> records(problem.strips * room);
   DeviceBuffer<int> counts(problem.strips);
@@ -388,8 +391,7 @@ void compress(const Problem& problem, uint8_t* host_output, size_t* host_ends) {
   check(cudaGetLastError());
 
   ends.download(host_ends);
-  check(cudaMemcpy(host_output, output.data(), host_ends[problem.strips - 1],
-                   cudaMemcpyDeviceToHost));
+  copier.download(host_output, output.data(), host_ends[problem.strips - 1]);
 }
 
 }  // namespace lzw

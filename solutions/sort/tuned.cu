@@ -8,6 +8,7 @@
 #include <cuda/atomic>
 #include <utility>
 
+#include "../staged_copy.cuh"
 #include "cuda/device_buffer.cuh"
 #include "cuda/launch.cuh"
 #include "sort/sort.hpp"
@@ -258,7 +259,8 @@ void sort::ascending(const int* host_keys, int n, int* host_sorted) {
   const Tiling tiling = tiling_for(n);
   const int tiles = blocks_for(n, tiling.keys), padded_n = tiles * tiling.keys;
   DeviceBuffer<int> keys(padded_n), spare(padded_n);
-  check(cudaMemcpy(keys.data(), host_keys, n * sizeof(int), cudaMemcpyHostToDevice));
+  StagedCopier copier;
+  copier.upload(keys.data(), host_keys, n);
 
   // One buffer, so that one fill clears it: the totals, each pass's statuses, and the tickets.
   const int statuses_each = tiles * kDigits;
@@ -279,5 +281,5 @@ void sort::ascending(const int* host_keys, int n, int* host_sorted) {
     std::swap(from, to);
   }
   check(cudaGetLastError());
-  check(cudaMemcpy(host_sorted, from, n * sizeof(int), cudaMemcpyDeviceToHost));
+  copier.download(host_sorted, from, n);
 }

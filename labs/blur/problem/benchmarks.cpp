@@ -22,7 +22,9 @@ std::vector<lab::Benchmark> benchmarks() {
       .work = [](const Input& input) { return 2.0 * input.samples.size(); },
       .peers = {peer},
       .ceilings = {lab::kCopyCeiling},
-      .targets = {{lab::kCopyCeiling.name, 0.93}, {peer.name, 1}},
+      .targets = {{lab::kCopyCeiling.name, 0.93},
+                  {peer.name, 1},
+                  {.against = "v4_optimized", .ratio = 2, .whole_call = true}},
   }};
 }
 

@@ -39,7 +39,9 @@ lab::Benchmark many_strips() {
   benchmark.least_size = kDefaultStripBytes;
   benchmark.estimate_sizes = {1 << 20, 1 << 24};
   benchmark.peers = {library, cpu};
-  benchmark.targets = {{library.name, 4.5}, {cpu.name, 0}};
+  benchmark.targets = {{library.name, 4.5},
+                       {cpu.name, 0},
+                       {.against = "v4_optimized", .ratio = 2, .whole_call = true}};
   return benchmark;
 }
 

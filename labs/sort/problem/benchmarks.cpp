@@ -31,6 +31,7 @@ std::vector<lab::Benchmark> benchmarks() {
   large.reference_size = 1 << 19;
   large.least_size = 1 << 8;
   large.estimate_sizes = {1 << 17, 1 << 22, 1 << 24};
+  large.targets.push_back({.against = "v4_optimized", .ratio = 2, .whole_call = true});
   return {random_keys("small", 500'000, {1 << 13}, 1.4), large};
 }
 

@@ -1,4 +1,4 @@
-// expect: ok
+// expect: none
 // nvcc does these in loops whose index runs past the first member.
 #include <cstdio>
 
