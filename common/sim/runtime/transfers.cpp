@@ -58,6 +58,10 @@ End checked_end(Runtime& state, const char* role, Region region, Shape shape,
            fmt::format("has a pitch of {} for rows of {}", io::counted(region.row_pitch, "byte"),
                        shape.width),
            "Both the pitch and the width are in bytes.", pitch_error);
+  if (const auto size = static_cast<std::int64_t>(shape.width); size < 0)
+    refuse(state, end, fmt::format("is given a size of {} bytes", size),
+           "A size cannot be negative. Does this piece start past the end of the data, or has an "
+           "int overflowed?");
   using Wide = unsigned __int128;
   const Wide reach = Wide{region.row_pitch} * (shape.height - 1) + shape.width;
   const Wide most = ~std::uint64_t{0};

@@ -93,6 +93,13 @@ void fill_too_long() {
   cudaMemset(values.get(), 0, kBytes + 1);  // <- fill_too_long
 }
 
+void negative_copy() {
+  const OnDevice<int> values(kCount);
+  const int host[kCount] = {};
+  const int left = kCount - (kCount + 3);
+  cudaMemcpy(values.get(), host, left * sizeof(int), cudaMemcpyHostToDevice);  // <- negative_copy
+}
+
 void empty_grid() {
   number<<<kCount / 128, 128>>>(nullptr);  // <- empty_grid
 }
@@ -234,6 +241,7 @@ int main(int argc, char** argv) {
                         SCENARIO(copy_into_wild_pointer),
                         SCENARIO(overlapping_copy),
                         SCENARIO(fill_too_long),
+                        SCENARIO(negative_copy),
                         SCENARIO(empty_grid),
                         SCENARIO(shared_without_opt_in),
                         SCENARIO(managed_read_too_soon),

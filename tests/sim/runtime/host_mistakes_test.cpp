@@ -45,6 +45,13 @@ TEST_CASE("faulty copies and fills are reported at their host lines") {
                               "fill_too_long"});
 }
 
+TEST_CASE("a negative size is named as one, and is not taken for a missing sizeof") {
+  check_reported("bad-copy", {"negative_copy"});
+  const std::string report = complaints(run("negative_copy").record);
+  CHECK(report.find("a size of -12 bytes") != std::string::npos);
+  CHECK(report.find("sizeof missing") == std::string::npos);
+}
+
 TEST_CASE("a launch that the card refuses is reported at its host line") {
   check_reported("bad-launch", {"empty_grid", "shared_without_opt_in"});
 }
