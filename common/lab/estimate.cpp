@@ -47,38 +47,6 @@ double least_link_seconds(const Problem& problem, const Answer& answer, const si
                   answer.bytes() * rates.download[0].per_byte);
 }
 
-// Adds the copies before the first kernel and after the last. A stretch of time is under whatever was
-// queued first, so copies hide calls and kernels. If those outlast the link's work, they get it back.
-void widen_to_whole_call(sim::Estimate& estimate, double link_seconds, double call_seconds) {
-  using enum sim::Limit;
-  const double outside = std::max(estimate.whole_seconds - estimate.seconds, 0.0);
-  estimate.seconds = estimate.whole_seconds;
-  estimate.parts[copies] += outside;
-  const auto give_back = [&](sim::Limit limit, double busy, double counted) {
-    if (busy <= link_seconds) return;
-    const double hidden = std::clamp(busy - counted, 0.0, estimate.parts[copies]);
-    estimate.parts[copies] -= hidden;
-    estimate.parts[limit] += hidden;
-  };
-  give_back(launches, call_seconds, estimate.parts[launches]);
-  if (!estimate.kernels.empty())
-    give_back(estimate.kernels.front().total.limit, estimate.device_seconds,
-              estimate.seconds - estimate.parts[copies]);
-  estimate.bounds[copies] = std::max(estimate.parts[copies], link_seconds);
-  estimate.bounds[launches] = std::max(estimate.bounds[launches], call_seconds);
-
-  for (sim::Advice& advice : estimate.advice) {
-    if (advice.kind != sim::AdviceKind::copies) continue;
-    advice.remedy = "Copy from pinned memory, and let the copies overlap with other work.";
-    advice.seconds = std::min(
-        advice.seconds,
-        estimate.seconds - std::max({link_seconds, call_seconds, estimate.device_seconds}));
-  }
-  std::erase_if(estimate.advice, [&](const sim::Advice& advice) {
-    return advice.seconds < sim::kGrossShare * estimate.seconds;
-  });
-}
-
 bool downloads_between_launches(const sim::Estimate& estimate) {
   const auto kind_is = [](const char* kind) {
     return [=](const sim::Span& span) { return span.kind == kind; };
@@ -136,7 +104,8 @@ StageEstimate estimate_stage(const StageFile& file, const SizedProblem& sized,
                       kCaseMemoryLimit + sim::Card::kMemoryBytes + 16 * sized.problem.bytes()},
        .estimating = benchmark ? profile::Estimating::from_sample : profile::Estimating::whole,
        .card = &card,
-       .uploads_flush_cache = benchmark && benchmark->flush_cache});
+       .uploads_flush_cache = benchmark && benchmark->flush_cache,
+       .estimates_whole_call = benchmark && benchmark->clock == Clock::whole_call});
   if (!outcome.answer || !outcome.record.estimate || !outcome.record.findings.empty()) {
     const std::vector<sim::Finding>& findings = outcome.record.findings;
     result.unavailable_because = findings.empty() ? outcome.failure : findings.front().message;
@@ -152,8 +121,6 @@ StageEstimate estimate_stage(const StageFile& file, const SizedProblem& sized,
       least_seconds(*benchmark, sized.problem, *outcome.answer, card.rates()) / steps;
   if (benchmark->clock == Clock::whole_call) {
     const double link = least_link_seconds(sized.problem, *outcome.answer, card.rates()) / steps;
-    const double calls = outcome.record.totals[sim::Counter::enqueue_calls] / steps;
-    widen_to_whole_call(estimate, link, calls * card.rates().call);
     result.least_seconds = std::max(result.least_seconds, link);
   } else if (!benchmark->steps && downloads_between_launches(estimate)) {
     estimate.caveats.emplace_back(

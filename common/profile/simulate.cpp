@@ -88,6 +88,7 @@ io::Completion run_preloaded(const toolchain::Program& program, const Simulation
                       {sim::setting::kEstimate,
                        std::to_string(static_cast<int>(options.estimating))},
                       {sim::setting::kUploadsFlushCache, options.uploads_flush_cache ? "1" : "0"},
+                      {sim::setting::kWholeCall, options.estimates_whole_call ? "1" : "0"},
                       {sim::setting::kArchitecture, std::to_string(program.architecture)}},
       .time_limit = options.time_limit,
       .capture = options.capture_output};

@@ -44,6 +44,7 @@ struct SimulationOptions {
   Estimating estimating = Estimating::for_events;
   const CardFile* card = &default_card();
   bool uploads_flush_cache = false;
+  bool estimates_whole_call = false;  // With the copies before the first kernel and after the last.
   std::optional<sim::Focus> focus;
   bool takes_survey = false;  // Fills in sim::LineProfile::survey.
   // What comes before and after the options that show a finding's moment. Empty if nothing does.

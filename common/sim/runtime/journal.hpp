@@ -26,6 +26,7 @@ inline constexpr const char* kConstants = "WARPBOOK_SIM_CONSTANTS";  // A card's
 inline constexpr const char* kCardName = "WARPBOOK_SIM_CARD_NAME";
 // 0 estimates only for a program that reads the time of events, 1 for any, and 2 from a sample.
 inline constexpr const char* kEstimate = "WARPBOOK_SIM_ESTIMATE";
+inline constexpr const char* kWholeCall = "WARPBOOK_SIM_WHOLE_CALL";
 inline constexpr const char* kUploadsFlushCache = "WARPBOOK_SIM_UPLOADS_FLUSH_CACHE";
 // For the server: what to preload into the program, and the processor time that each of them has.
 inline constexpr const char* kPreload = "WARPBOOK_SIM_PRELOAD";

@@ -132,7 +132,7 @@ Runtime::Runtime()
            .rates = rates ? &*rates : nullptr,
            .is_sampled = is_sampled,
            .uploads_flush_cache = number_setting(setting::kUploadsFlushCache, 0) != 0}) {
-  if (rates) timeline.emplace(*rates, schedule);
+  if (rates) timeline.emplace(*rates, schedule, number_setting(setting::kWholeCall, 0) != 0);
   if (host::is_apart())
     crossing.emplace(device, real_card ? &*real_card : nullptr,
                      number_setting(setting::kTranscriptBytes, kMostTranscriptBytes));
