@@ -69,9 +69,11 @@ void time_ceiling(Row& row, const TimedProgram& timed, const Plan& plan,
 void time_solver(Row& row, const TimedProgram& timed, const Plan& plan, Workload& workload) {
   const lab::Benchmark& benchmark = *plan.benchmark;
   const lab::Problem& problem = workload.problem;
-  // A problem that is smaller than the lab meant it to be may fit in the cache.
+  // A problem that is smaller than the lab meant it to be may fit in the cache. Only
+  // device time can leave a flush out again.
   const lab::TimingOptions options{
-      .flush_cache = benchmark.flush_cache || row.size < timed.full_size,
+      .flush_cache = benchmark.clock == lab::Clock::device &&
+                     (benchmark.flush_cache || row.size < timed.full_size),
       .takes_timeline = benchmark.has_timelines()};
   const lab::Outcome outcome = timed.program ? plan.timer(*timed.program, problem, options)
                                              : time_reference(*plan.lab, problem);

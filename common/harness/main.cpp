@@ -2,9 +2,10 @@
 // It judges nothing: the reference, the checker and the verdict stay in the driver's process.
 //
 //   program solve PROBLEM ANSWER [PROBLEM ANSWER ...]
-//   program time PROBLEM ANSWER TIMES TRACING_MODULE warm|flushed|timeline
+//   program time PROBLEM ANSWER TIMES TRACING_MODULE [--flush-cache] [--timeline]
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
@@ -29,10 +30,11 @@ double call_stage(Entry& stage) {
 }
 
 // Tracing slows launches down, so the whole call is timed first, without it.
-Times time_stage(Entry& stage, const std::string& module_path, const std::string& mode) {
+Times time_stage(Entry& stage, const std::string& module_path, std::span<const std::string> flags) {
+  const auto has = [&](const char* flag) { return std::ranges::count(flags, flag) > 0; };
   call_stage(stage);  // Start-up: the context is made and the kernels are loaded.
   Times times{.whole_call = take_samples([&] { return call_stage(stage); })};
-  if (const auto failure = start_tracing(module_path, mode == "flushed"))
+  if (const auto failure = start_tracing(module_path, has("--flush-cache")))
     return {.whole_call = times.whole_call, .untraced_because = *failure};
 
   constexpr double kNanosecond = 1e-9;
@@ -46,15 +48,15 @@ Times time_stage(Entry& stage, const std::string& module_path, const std::string
     return (device.kernels + device.device_copies) * kNanosecond;
   });
   if (lost > 0) times.untraced_because = "CUPTI dropped records, or gave some without timestamps";
-  if (mode == "timeline") times.timeline = trace_timeline([&] { call_stage(stage); });
+  if (has("--timeline")) times.timeline = trace_timeline([&] { call_stage(stage); });
   return times;
 }
 
 void run(const std::vector<std::string>& words) {
   Entry& stage = entry();
-  if (words.size() == 6 && words[0] == "time") {
+  if (words.size() >= 5 && words[0] == "time") {
     stage.load(words[1]);
-    wire::save(wire::arrays_of(time_stage(stage, words[4], words[5])), words[3]);
+    wire::save(wire::arrays_of(time_stage(stage, words[4], std::span(words).subspan(5))), words[3]);
     wire::save(stage.answer(), words[2]);
   } else if (words.size() % 2 == 1 && words[0] == "solve") {
     for (std::size_t i = 1; i < words.size(); i += 2) {

@@ -15,6 +15,7 @@ decltype(&warpbook_trace_collect) collect = nullptr;
 decltype(&warpbook_trace_keep_operations) keep_operations = nullptr;
 decltype(&warpbook_trace_take_operations) take_operations = nullptr;
 DeviceTimes counted;
+bool is_flushing = false;
 char* eviction_buffer = nullptr;
 std::size_t eviction_bytes = 0;
 
@@ -27,7 +28,7 @@ void evict_cache() {
 }
 
 void flush_cache_after(cudaMemcpyKind kind) {
-  if (eviction_buffer == nullptr || kind != cudaMemcpyHostToDevice) return;
+  if (!is_flushing || kind != cudaMemcpyHostToDevice) return;
   check(cudaDeviceSynchronize());
   collect(&counted);
   evict_cache();
@@ -50,6 +51,7 @@ std::optional<std::string> start_tracing(const std::string& module_path, bool fl
   take_operations =
       reinterpret_cast<decltype(take_operations)>(dlsym(module, "warpbook_trace_take_operations"));
 
+  is_flushing = flush_cache;
   if (flush_cache) {
     int cache_bytes = 0;
     check(cudaDeviceGetAttribute(&cache_bytes, cudaDevAttrL2CacheSize, 0));
@@ -68,11 +70,13 @@ DeviceTimes take_device_times() {
 // call pays for that, and the second is kept.
 std::vector<Stretch> trace_timeline(const std::function<void()>& call) {
   constexpr std::chrono::milliseconds kClockMargin{5};  // The device's clock is not the host's.
+  const bool was_flushing = std::exchange(is_flushing, false);
   call();
   std::this_thread::sleep_for(kClockMargin);
   keep_operations();
   std::this_thread::sleep_for(kClockMargin);
   call();
+  is_flushing = was_flushing;
   if (take_device_times().lost > 0) return {};
   std::vector<Stretch> operations(kMostTracedOperations);
   operations.resize(take_operations(operations.data()));

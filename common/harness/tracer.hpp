@@ -20,6 +20,7 @@ std::optional<std::string> start_tracing(const std::string& module_path, bool fl
 DeviceTimes take_device_times();
 
 // The beginning of what `call` does on the device. It is called twice, and waits for its work.
+// The cache is not flushed meanwhile, since that makes streams take turns.
 std::vector<Stretch> trace_timeline(const std::function<void()>& call);
 
 }  // namespace warpbook::harness

@@ -120,6 +120,13 @@ std::optional<std::string> sanitize_on_gpu(const toolchain::Program& program,
   return std::nullopt;
 }
 
+std::vector<std::string> TimingOptions::flags() const {
+  std::vector<std::string> words;
+  if (flush_cache) words.emplace_back("--flush-cache");
+  if (takes_timeline) words.emplace_back("--timeline");
+  return words;
+}
+
 Outcome time_on_gpu(const toolchain::Program& program, const Problem& problem,
                     TimingOptions options) {
   const io::ScratchFolder scratch;
@@ -129,10 +136,10 @@ Outcome time_on_gpu(const toolchain::Program& program, const Problem& problem,
       .readable = {program.executable, scratch / "problem"},
       .writable = {empty_file(scratch / "answer"), empty_file(scratch / "times")}};
   if (fs::exists(tracing_module)) access.readable.push_back(tracing_module);
-  const io::Completion completion = run_with_gpu(
-      program, access,
-      {.arguments = {program.executable, "time", scratch / "problem", scratch / "answer",
-                     scratch / "times", tracing_module, options.mode()}});
+  io::Command command{.arguments = {program.executable, "time", scratch / "problem",
+                                    scratch / "answer", scratch / "times", tracing_module}};
+  std::ranges::copy(options.flags(), std::back_inserter(command.arguments));
+  const io::Completion completion = run_with_gpu(program, access, command);
   Problem timed = problem;
   if (options.is_ceiling)
     timed.read_answer = [](const std::string& path) { return wire::load<harness::WorkDone>(path); };

@@ -54,14 +54,12 @@ std::optional<std::string> sanitize_on_gpu(const toolchain::Program& program,
                                            const std::vector<Problem>& problems);
 
 struct TimingOptions {
-  bool flush_cache = false;     // After each upload.
-  bool is_ceiling = false;      // It answers with a harness::WorkDone, and may do nothing but copy.
-  bool takes_timeline = false;  // In place of flushing.
+  bool flush_cache = false;  // After each upload.
+  bool is_ceiling = false;   // It answers with a harness::WorkDone, and may do nothing but copy.
+  bool takes_timeline = false;
 
-  // The harness's word for it.
-  const char* mode() const {
-    return takes_timeline ? "timeline" : flush_cache ? "flushed" : "warm";
-  }
+  // The harness's words for them.
+  std::vector<std::string> flags() const;
 };
 
 // The answer is that of the last call that was timed.

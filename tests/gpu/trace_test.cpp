@@ -35,10 +35,11 @@ lab::Outcome time_with_mock(const toolchain::Program& program, const lab::Proble
                             lab::TimingOptions options = {}) {
   const io::ScratchFolder scratch;
   lab::save_problem(problem, scratch / "problem");
-  const profile::Simulation run = profile::simulate(
-      program, {.arguments = {"time", scratch / "problem", scratch / "answer", scratch / "times",
-                              installation().tracing_module, options.mode()},
-                .counts_by_line = false});
+  std::vector<std::string> arguments{"time", scratch / "problem", scratch / "answer",
+                                     scratch / "times", installation().tracing_module};
+  std::ranges::copy(options.flags(), std::back_inserter(arguments));
+  const profile::Simulation run =
+      profile::simulate(program, {.arguments = arguments, .counts_by_line = false});
   check_ended(run.completion, 0, {});
   return {.answer = problem.read_answer(scratch / "answer"),
           .timing = profile::timing_from(wire::load<harness::Times>(scratch / "times"),
