@@ -101,8 +101,9 @@ std::string time_tables(const StageProfile& before, const StageProfile& after) {
   Rows times{{"", "time", "limit"}}, kernels, lines{{"", "time", "share", ""}};
   for (const StageProfile* side : {&before, &after}) {
     times.push_back({side->file.name(), duration(estimate_of(*side).seconds), limit_of(*side)});
-    const Rows own = kernel_rows(estimate_of(*side), 1);
+    Rows own = kernel_rows(estimate_of(*side), 1);
     if (kernels.empty()) kernels.push_back(own.front());
+    own.back()[0].insert(0, side->file.name() + ": ");
     if (own.size() > 1) kernels.push_back(own.back());
     for (const auto& row : line_rows(estimate_of(*side), 2)) lines.push_back(row);
   }

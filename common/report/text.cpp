@@ -51,8 +51,9 @@ std::string ratio(double before, double after) {
   if (before == after) return "same";
   if (before == 0) return "new";
   if (after == 0) return "gone";
-  return after < before ? significant(before / after) + "x less"
-                        : significant(after / before) + "x more";
+  const std::string times = significant(std::max(before, after) / std::min(before, after));
+  if (times == "1") return "about the same";
+  return times + (after < before ? "x less" : "x more");
 }
 
 std::string shortened(std::string_view text, std::size_t letters) {
