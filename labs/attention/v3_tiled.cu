@@ -36,30 +36,7 @@ __device__ void load_tiles(Tiles& tiles, const half2* keys, const half2* values,
 
 // Takes one more key, and its value, into the row.
 __device__ void add_key(Row& row, const float2* key, const float2* value) {
-  float dot = 0;
-#pragma unroll
-  for (int d = 0; d < kDim; d += 2) {
-    const float2 pair = key[d / 2];
-    dot += row.query[d] * pair.x;
-    dot += row.query[d + 1] * pair.y;
-  }
-  const float score = kScale * dot;
-  if (score > row.greatest) {
-    // The weights so far were taken against the old maximum. One factor corrects them all.
-    const float rescale = __expf(row.greatest - score);
-    row.greatest = score;
-    row.total *= rescale;
-#pragma unroll
-    for (float& sum : row.sums) sum *= rescale;
-  }
-  const float weight = __expf(score - row.greatest);
-  row.total += weight;
-#pragma unroll
-  for (int d = 0; d < kDim; d += 2) {
-    const float2 pair = value[d / 2];
-    row.sums[d] += weight * pair.x;
-    row.sums[d + 1] += weight * pair.y;
-  }
+  // TODO: As in your stage 2. The pairs are floats already.
 }
 
 // blockIdx.y is the head.
@@ -78,9 +55,7 @@ __global__ void attend_rows(const half* q, const half* k, const half* v, half* o
   // TODO: Take in the `visible` keys, a tile at a time. Every thread of the block has to reach every
   //   barrier, though under a causal mask they see different numbers of keys.
   if (top + threadIdx.x >= shape.length) return;
-  const float share = 1 / row.total;
-#pragma unroll
-  for (int d = 0; d < kDim; ++d) out[head + query * kDim + d] = __float2half(row.sums[d] * share);
+  // TODO: Write the query's row of `out`, as in your stage 2.
 }
 
 }  // namespace
@@ -101,4 +76,4 @@ void attend(const half* host_q, const half* host_k, const half* host_v, half* ho
 
 }  // namespace attention
 
-// Made from starter cdcef9a7004ce8e8.
+// Made from starter 8f19aafd0aecdb8a.

@@ -42,6 +42,7 @@ __device__ void load_tiles(Tiles& tiles, const half2* keys, const half2* values,
 
 // Takes one more key, and its value, into the row.
 __device__ void add_key(Row& row, const float2* key, const float2* value) {
+  // TASK: As in your stage 2. The pairs are floats already.
   float dot = 0;
 #pragma unroll
   for (int d = 0; d < kDim; d += 2) {
@@ -66,6 +67,7 @@ __device__ void add_key(Row& row, const float2* key, const float2* value) {
     row.sums[d] += weight * pair.x;
     row.sums[d + 1] += weight * pair.y;
   }
+  // END TASK
 }
 
 // blockIdx.y is the head.
@@ -93,9 +95,11 @@ __global__ void attend_rows(const half* q, const half* k, const half* v, half* o
   }
   // END TASK
   if (top + threadIdx.x >= shape.length) return;
+  // TASK: Write the query's row of `out`, as in your stage 2.
   const float share = 1 / row.total;
 #pragma unroll
   for (int d = 0; d < kDim; ++d) out[head + query * kDim + d] = __float2half(row.sums[d] * share);
+  // END TASK
 }
 
 }  // namespace
