@@ -38,7 +38,9 @@ bool improves_on_given(const lab::Verdict& verdict, std::uint64_t seed) {
     const auto value = [&](const sim::Record& record) {
       return lab::measure(bound, problem, *given.answer, record).value;
     };
-    return !bound.limit.is_floor && value(handed_in) < kMostShareOfGiven * value(given.record);
+    // A verdict keeps only the counts, so a reading cannot be compared.
+    return !bound.limit.is_floor && !bound.reading.of &&
+           value(handed_in) < kMostShareOfGiven * value(given.record);
   };
   return std::ranges::any_of(verdict.file.stage().goal, is_better) ||
          std::ranges::any_of(verdict.file.stage().keeps, is_better);

@@ -1,6 +1,7 @@
 // One handed-in file's marks, for labs that the workbook does not have.
 #include "grade/examine.hpp"
 
+#include "lab/check.hpp"
 #include "reduce/problem/data.hpp"
 #include "support/driver.hpp"
 #include "toolchain/installation.hpp"
@@ -33,6 +34,19 @@ TEST_CASE("a hidden case decides the mark, and the feedback tells nothing of it"
   CHECK(contains(result.feedback, "first on a hidden case"));
   for (const char* secret : {"telltale", "2199023254528"})
     CHECK_FALSE(contains(result.feedback, secret));
+}
+
+TEST_CASE("a missed goal earns partial marks by a count that is kept, and not by a reading") {
+  const auto earns = [](const char* name, const char* path) {
+    const lab::Verdict verdict = lab::check_stage(
+        handed_in(lab::find_lab(lab::all_labs(), name), 2, path), {.only_case = "profile"});
+    REQUIRE(verdict.status() == lab::Status::goal_missed);
+    return assess(verdict, lab::kDefaultSeed).is_attempt;
+  };
+  // This stage's own bounds are all lower ones, but it keeps its pageable_bytes down.
+  CHECK(earns("overlap", "tests/verdicts/poor/overlap-v2-kernels-in-the-default-stream.cu"));
+  CHECK_FALSE(earns("overlap", "solutions/overlap/v0_naive.cu"));
+  CHECK_FALSE(earns("attention", "solutions/attention/v0_naive.cu"));
 }
 
 }  // namespace
