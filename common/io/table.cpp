@@ -64,7 +64,9 @@ Table<T> read_table(const std::filesystem::path& path, TableRequest request,
   constexpr std::size_t kRowsBetweenChecks = 1 << 16;
   Table<T> table;
   std::deque<T> values;  // A vector that grows can take three times its size.
-  request.type = std::is_integral_v<T> ? ValueType::kInt32 : ValueType::kFloat;
+  request.type = std::is_unsigned_v<T>   ? ValueType::kUint32
+                 : std::is_integral_v<T> ? ValueType::kInt32
+                                         : ValueType::kFloat;
   read_rows(path, request, [&](std::span<const double> row) {
     check_row(row);
     if (values.size() + row.size() > kMaxTableValues)
@@ -144,6 +146,8 @@ void write_halves(const std::filesystem::path& path, std::span<const HalfBits> v
 
 template Table<float> read_table(const std::filesystem::path&, TableRequest, const TakeRow&);
 template Table<std::int32_t> read_table(const std::filesystem::path&, TableRequest, const TakeRow&);
+template Table<std::uint32_t> read_table(const std::filesystem::path&, TableRequest,
+                                         const TakeRow&);
 
 template void write_table(const std::filesystem::path&, std::span<const float>, std::size_t);
 template void write_table(const std::filesystem::path&, std::span<const std::int32_t>, std::size_t);

@@ -24,7 +24,7 @@ struct Table {
   std::vector<T> values;  // Row by row.
 };
 
-enum class ValueType { kDouble, kFloat, kInt32 };
+enum class ValueType { kDouble, kFloat, kInt32, kUint32 };
 
 struct TableRequest {
   Arguments arguments;  // The values of with_table_options(), such as --columns.
@@ -44,6 +44,8 @@ struct TableRequest {
   // False for a file that the table options do not describe, so that no message advises them.
   bool takes_options = true;
   ValueType type = ValueType::kDouble;  // What each value has to fit. read_table sets it.
+
+  bool is_whole() const { return type == ValueType::kInt32 || type == ValueType::kUint32; }
 };
 
 // A check_size for a lab's limits.
@@ -55,8 +57,8 @@ std::vector<Option> with_table_options(std::vector<Option> own = {});
 // Told of each row as it is read. An InputError that it throws is given the file's name and the line.
 using TakeRow = std::function<void(std::span<const double>)>;
 
-// Reads delimited text or NumPy's .npy. T is float or std::int32_t. Throws an InputError that names
-// the file, the line and the cause. `check_row` is for a lab's own rules.
+// Reads delimited text or NumPy's .npy. T is float, std::int32_t or std::uint32_t. Throws an
+// InputError that names the file, the line and the cause. `check_row` is for a lab's own rules.
 template <class T>
 Table<T> read_table(
     const std::filesystem::path& path, TableRequest request,

@@ -182,8 +182,7 @@ class Body {
     if (cell.find(',') != std::string_view::npos) return true;
     if (cell.find('.') == std::string_view::npos) return false;
     if (layout_.delimiter == ',' && layout_.width() > 1) return false;
-    return layout_.delimiter == ';' || request_.type == ValueType::kInt32 ||
-           has_whole_number_[column];
+    return layout_.delimiter == ';' || request_.is_whole() || has_whole_number_[column];
   }
 
   double value_of(const Row& row, std::size_t column, std::string_view cell) const {

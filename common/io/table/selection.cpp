@@ -11,6 +11,17 @@
 #include "io/files.hpp"
 
 namespace warpbook::io::table {
+namespace {
+
+std::pair<double, double> range_of(ValueType type) {
+  if (type == ValueType::kInt32) return {INT32_MIN, INT32_MAX};
+  if (type == ValueType::kUint32) return {0, UINT32_MAX};
+  // The largest float's shortest spelling lies a little above it, and rounds to it.
+  const double limit = type == ValueType::kFloat ? FLT_MAX * (1 + 0x1p-26) : DBL_MAX;
+  return {-limit, limit};
+}
+
+}  // namespace
 
 void Columns::add(std::size_t first, std::size_t end) {
   if (runs.empty() || runs.back().second != first) runs.emplace_back(first, first);
@@ -59,15 +70,13 @@ Columns chosen_columns(const Arguments& arguments, std::size_t width) {
 }
 
 std::optional<std::string> objection_to(double value, const TableRequest& request) {
-  // The largest float's shortest spelling lies a little above it, and rounds to it.
-  const double limit = request.type == ValueType::kFloat ? FLT_MAX * (1 + 0x1p-26) : DBL_MAX;
-  const bool whole = request.type == ValueType::kInt32;
-  const double least = std::max(-request.largest, whole ? INT32_MIN : -limit);
-  const double most = std::min(request.largest, whole ? INT32_MAX : limit);
+  const auto [lowest, highest] = range_of(request.type);
+  const double least = std::max(-request.largest, lowest);
+  const double most = std::min(request.largest, highest);
   if (std::isnan(value)) return "is not a number; fill it in or remove the row";
   if (value < least || value > most)
     return fmt::format("is out of range; values must lie from {:.10g} to {:.10g}", least, most);
-  if (whole && value != std::trunc(value))
+  if (request.is_whole() && value != std::trunc(value))
     return "is not a whole number, and this lab takes whole numbers only";
   return std::nullopt;
 }

@@ -1,5 +1,4 @@
 // `warpbook run overlap`: from options and files to a problem, and from an answer to a result.
-// Files hold signed numbers, which have the same bits as the unsigned ones of the stages.
 #include <numeric>
 
 #include "io/table.hpp"
@@ -16,7 +15,7 @@ constexpr int kMaxSteps = 1000;
 
 std::vector<io::Option> options() {
   return io::with_table_options({
-      {"--input", "FILE", "A list or table of 32-bit integers"},
+      {"--input", "FILE", "A list or table of unsigned 32-bit integers"},
       {"--output", "FILE", "Write the results, in the input's shape"},
       io::Option{"--count", "N",
                  fmt::format("With no input, scramble 1 to N (default {})", kDefaultCount)}
@@ -37,11 +36,6 @@ lab::Demand demand(const Input& input, double count) {
           count * input.rounds * per_value_and_round};
 }
 
-void write_signed(const std::string& path, std::span<const unsigned> numbers, std::size_t columns) {
-  io::write_table<std::int32_t>(
-      path, {reinterpret_cast<const std::int32_t*>(numbers.data()), numbers.size()}, columns);
-}
-
 // Returns the number of columns.
 std::size_t add_values(Input& input, const lab::Request& request) {
   const auto path = request.arguments.text("--input");
@@ -53,11 +47,11 @@ std::size_t add_values(Input& input, const lab::Request& request) {
     return 1;
   }
   static_assert(io::kMaxTableValues <= kMaxValues);
-  const io::Table<std::int32_t> table =
-      io::read_table<std::int32_t>(*path, {.arguments = request.arguments, .note = request.note});
+  io::Table<unsigned> table =
+      io::read_table<unsigned>(*path, {.arguments = request.arguments, .note = request.note});
   if (table.values.empty()) request.note(fmt::format("{} has no numbers", *path));
   request.require_room(demand(input, table.values.size()));
-  input.values.assign(table.values.begin(), table.values.end());
+  input.values = std::move(table.values);
   return std::max<std::size_t>(table.columns, 1);
 }
 
@@ -69,15 +63,14 @@ lab::Result run(const lab::Request& request) {
   const std::size_t columns = add_values(input, request);
   const Output output = request.solve(input);
   if (const auto path = request.arguments.text("--output"))
-    write_signed(*path, output.results, columns);
+    io::write_table<unsigned>(*path, output.results, columns);
   lab::Result result{{"count", std::uint64_t{output.results.size()}}};
-  if (!output.results.empty())
-    result.push_back({"first_result", std::int64_t{static_cast<std::int32_t>(output.results[0])}});
+  if (!output.results.empty()) result.push_back({"first_result", std::uint64_t{output.results[0]}});
   return result;
 }
 
 std::string save_input(const Input& input, const std::string& path) {
-  write_signed(path, input.values, 1);
+  io::write_table<unsigned>(path, input.values, 1);
   return fmt::format("--rounds {} --steps {} --room {}", input.rounds, input.steps, input.room);
 }
 
