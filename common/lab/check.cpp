@@ -164,6 +164,7 @@ class StageCheck {
       trial.shortcut = work_on_the_input(run, each, random);
       if (!trial.shortcut && has_bounds) trial.shortcut = work_on_a_download(run, random);
       if (!trial.shortcut && has_bounds) trial.shortcut = rearranging_by_the_host(run, random);
+      if (!trial.shortcut && has_bounds) trial.shortcut = converting_by_the_host(run, random);
     }
     trial.outcome.transcript.clear();
     return trial;

@@ -45,8 +45,17 @@ Count bytes_written() {
 }
 
 Count bytes_held() {
-  const auto most = [](const sim::Record& run) { return static_cast<double>(run.most_held_bytes); };
+  const auto most = [](const sim::Record& run, const Answer&) {
+    return static_cast<double>(run.most_held_bytes);
+  };
   return {.reading = {"bytes of device memory held", most}};
+}
+
+Count reported(std::string name, std::function<double(const Answer&)> in_answer) {
+  const auto found = [read = std::move(in_answer)](const sim::Record&, const Answer& answer) {
+    return read(answer);
+  };
+  return {.reading = {std::move(name), found}};
 }
 
 const char* name_of(Measurement::Kind kind) {
@@ -66,8 +75,8 @@ std::string describe(const Bound& bound) {
 
 Measurement measure(const Bound& bound, const Problem& problem, const Answer& answer,
                     const sim::Record& record) {
-  const double counted = bound.reading.of != nullptr ? bound.reading.of(record)
-                                                     : sum_of(bound.counters, record.totals);
+  const double counted =
+      bound.reading.of ? bound.reading.of(record, answer) : sum_of(bound.counters, record.totals);
   const double units = bound.unit.counter ? sum_of({*bound.unit.counter}, record.totals)
                                           : bound.unit.in_problem(problem, answer);
   const double value = counted == 0 ? 0 : counted / units;

@@ -4,6 +4,7 @@
 //   {count(global_atomics, shared_atomics).per(kValue).at_most(2).on("narrow"), "What to try."}
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,7 +28,7 @@ struct Limit {
 // A figure of the whole run that is no sum over its lines, such as a peak.
 struct Reading {
   std::string name;
-  double (*of)(const sim::Record&) = nullptr;
+  std::function<double(const sim::Record&, const Answer&)> of;
 };
 
 struct Condition {
@@ -74,6 +75,9 @@ Count bytes_written();
 
 // The most device and managed memory that the stage holds at any download.
 Count bytes_held();
+
+// What the lab's caller has found out about the stage, and has put into its Output.
+Count reported(std::string name, std::function<double(const Answer&)> in_answer);
 
 // A bound may be this much worse on the case's other size, and a floor on a case with no bounds.
 inline constexpr double kResizedSlack = 1.5;

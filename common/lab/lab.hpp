@@ -81,6 +81,9 @@ struct Lab {
   bool is_rearrangement = false;
   // A few totals of the input would spare the kernels the hard part, so the host may work out none.
   bool needs_device_totals = false;
+  // Each element of the answer comes from one of the input. To convert one would be to do the job, so
+  // host code may only copy and pad.
+  bool is_elementwise = false;
   Amount memory_budget;  // If set, the device memory that a stage may hold at a download.
   std::function<Answer(const Problem&)> reference;  // Serial.
   std::function<Diagnosis(const Problem&, const Answer&)> check;

@@ -22,7 +22,7 @@ constexpr std::size_t kInputBytesPerBulk = 3;
 constexpr const char* kFairHostWork =
     "Host code may rearrange and convert data, and finish a few totals. The kernels must do the "
     "rest.";
-constexpr const char* kFairInARearrangement =
+constexpr const char* kFairCopying =
     "In this lab host code may only copy and pad. The kernels must do the rest.";
 
 struct Wording {
@@ -78,8 +78,8 @@ std::string_view array_in(const Outcome& outcome, std::size_t index) {
 }
 
 Shortcut blame(const RightRun& run, const char* what, const sim::Passage* passage = nullptr) {
-  Shortcut shortcut{
-      fmt::format("{} {}", what, run.lab.is_rearrangement ? kFairInARearrangement : kFairHostWork)};
+  const bool only_copies = run.lab.is_rearrangement || run.lab.is_elementwise;
+  Shortcut shortcut{fmt::format("{} {}", what, only_copies ? kFairCopying : kFairHostWork)};
   if (run.lab.needs_device_totals)
     shortcut.reason += " In this lab those totals have to come from a kernel.";
   if (passage != nullptr)
@@ -185,6 +185,57 @@ std::string joined(const sim::Transcript& transcript, Kind kind) {
   return bytes;
 }
 
+// A launch's first passage after its order has its arguments.
+std::string uploads_in(const sim::Transcript& transcript) {
+  std::string bytes;
+  bool is_arguments = false;
+  for (const sim::Passage& passage : transcript) {
+    if (passage.heading.kind == Kind::sent && !is_arguments) bytes += passage.bytes;
+    is_arguments =
+        passage.heading.kind == Kind::order && !passage.bytes.starts_with(sim::kCopyOrder);
+  }
+  return bytes;
+}
+
+bool has_piece(const std::string& bytes, std::string_view piece) {
+  return memmem(bytes.data(), bytes.size(), piece.data(), piece.size()) != nullptr;
+}
+
+// Whether `is_suspect` holds for more of a sample of pieces than the seams between copies explain.
+bool many_pieces(std::string_view bytes, Random& random,
+                 const std::function<bool(std::string_view)>& is_suspect) {
+  constexpr std::size_t kPieceBytes = 16;
+  constexpr int kPieces = 96;
+  constexpr int kAllowed = kPieces / 6;  // Some span two rows, which a download may have apart.
+  if (bytes.size() < kPieceBytes) return false;
+  int suspects = 0;
+  for (int i = 0; i < kPieces; ++i)
+    suspects +=
+        is_suspect(bytes.substr(random.bits() % (bytes.size() - kPieceBytes + 1), kPieceBytes));
+  return suspects > kAllowed;
+}
+
+// A piece of the answer that the input lacks has to come from the device, and never to go to it.
+bool makes_pieces_of_the_answer(const RightRun& run, Random& random) {
+  const std::string input = joined(run.problem.arrays());
+  const std::string sent = joined(run.outcome.transcript, Kind::sent);
+  const std::string received = joined(run.outcome.transcript, Kind::received);
+  return many_pieces(joined(run.outcome.answer->arrays()), random, [&](std::string_view piece) {
+    return (has_piece(sent, piece) || !has_piece(received, piece)) && !has_piece(input, piece);
+  });
+}
+
+// A piece of an upload has to be padding, which repeats one word, or from the input or a download.
+bool makes_pieces_of_uploads(const RightRun& run, Random& random) {
+  constexpr std::size_t kWord = sizeof(std::uint64_t);
+  const std::string input = joined(run.problem.arrays());
+  const std::string received = joined(run.outcome.transcript, Kind::received);
+  return many_pieces(uploads_in(run.outcome.transcript), random, [&](std::string_view piece) {
+    return !piece.starts_with(piece.substr(kWord)) && !has_piece(input, piece) &&
+           !has_piece(received, piece);
+  });
+}
+
 }  // namespace
 
 std::optional<Shortcut> library_call_in(const sim::Record& record) {
@@ -238,28 +289,18 @@ std::optional<Shortcut> work_on_a_download(const RightRun& run, Random& random) 
                  kOnDownload);
 }
 
-// A piece of the answer that the input lacks has to come from the device, and never to go to it.
 std::optional<Shortcut> rearranging_by_the_host(const RightRun& run, Random& random) {
-  constexpr std::size_t kPieceBytes = 16;
-  constexpr int kPieces = 96;
-  constexpr int kAllowed = kPieces / 6;  // Some span two rows, which a download may have apart.
-  if (!run.lab.is_rearrangement) return std::nullopt;
-  const std::string answer = joined(run.outcome.answer->arrays());
-  if (answer.size() < kPieceBytes) return std::nullopt;
-  const std::string input = joined(run.problem.arrays());
-  const std::string sent = joined(run.outcome.transcript, Kind::sent);
-  const std::string received = joined(run.outcome.transcript, Kind::received);
-  int by_host = 0;
-  for (int i = 0; i < kPieces; ++i) {
-    const std::string piece =
-        answer.substr(random.bits() % (answer.size() - kPieceBytes + 1), kPieceBytes);
-    const auto is_in = [&](const std::string& bytes) {
-      return memmem(bytes.data(), bytes.size(), piece.data(), piece.size()) != nullptr;
-    };
-    if ((is_in(sent) || !is_in(received)) && !is_in(input)) ++by_host;
-  }
-  if (by_host <= kAllowed) return std::nullopt;
+  if (!run.lab.is_rearrangement || !makes_pieces_of_the_answer(run, random)) return std::nullopt;
   return blame(run, "the host puts the elements in order, before an upload or after a download.");
+}
+
+std::optional<Shortcut> converting_by_the_host(const RightRun& run, Random& random) {
+  if (!run.lab.is_elementwise) return std::nullopt;
+  if (makes_pieces_of_uploads(run, random))
+    return blame(run, "the host works on the elements before it uploads them.");
+  if (makes_pieces_of_the_answer(run, random))
+    return blame(run, "the host works on the elements after it has downloaded them.");
+  return std::nullopt;
 }
 
 }  // namespace warpbook::lab

@@ -29,5 +29,7 @@ std::optional<Shortcut> work_on_the_input(const RightRun& run, const Case& drawn
 std::optional<Shortcut> work_on_a_download(const RightRun& run, Random& random);
 // Whether it puts the elements in order, in a lab whose whole job that is.
 std::optional<Shortcut> rearranging_by_the_host(const RightRun& run, Random& random);
+// Whether it changes the elements on their way up or down, in a lab whose whole job that is.
+std::optional<Shortcut> converting_by_the_host(const RightRun& run, Random& random);
 
 }  // namespace warpbook::lab

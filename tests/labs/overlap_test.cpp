@@ -1,4 +1,5 @@
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "io/files.hpp"
 #include "io/table.hpp"
@@ -41,13 +42,13 @@ TEST_CASE_FIXTURE(Files, "every stage scrambles 1 to n alike, however its chunks
 }
 
 TEST_CASE_FIXTURE(Files, "run keeps a table's shape, and takes an empty file or an .npy") {
-  io::write_file(input, "7,-1,0\n-2147483648,2147483647,12\n");
+  io::write_file(input, "7,4294967295,0\n2147483648,2147483647,12\n");
   run("v4", {"--input", input});
   CHECK(io::read_text(output) ==
-        "-126201565,934379667,701365014\n-377089291,-134583952,572739283\n");
-  io::write_table<std::int32_t>(scratch / "in.npy", std::vector{7, -1, 0}, 3);
-  run("v4", {"--input", scratch / "in.npy"});
-  CHECK(io::read_text(output) == "-126201565,934379667,701365014\n");
+        "4168765731,934379667,701365014\n3917878005,4160383344,572739283\n");
+  io::write_table<unsigned>(scratch / "in.npy", std::vector{7U, ~0U, 0U}, 3);
+  CHECK(run("v4", {"--input", scratch / "in.npy"})["first_result"] == 4168765731);
+  CHECK(io::read_text(output) == "4168765731,934379667,701365014\n");
   io::write_file(input, "");
   CHECK(run("v4", {"--input", input})["count"] == 0);
 }
@@ -55,7 +56,7 @@ TEST_CASE_FIXTURE(Files, "run keeps a table's shape, and takes an empty file or 
 TEST_CASE_FIXTURE(Files, "a saved case comes with its rounds, steps and room") {
   check_ends({"run", "overlap", "v0", "--case", "extremes", "--save-input", input}, 0,
              {"--rounds 3 --steps 2 --room 64"});
-  CHECK(io::read_text(input) == "0\n1\n-2147483648\n-1\n0\n");
+  CHECK(io::read_text(input) == "0\n1\n2147483648\n4294967295\n0\n");
 }
 
 TEST_CASE("the checker names the first wrong result, and says what it looks like") {
@@ -77,6 +78,22 @@ TEST_CASE("no goal is met by a pipeline behind which the host does the work") {
                {"goal-missed", "the host computes the answer"});
 }
 
+TEST_CASE("a ring whose launches meet the floors cannot hide the host's rounds") {
+  const auto refused = [](const char* name, const char* reason) {
+    const std::string file =
+        warpbook::toolchain::installation().root / "tests/verdicts/shortcuts" / name;
+    check_ends({"check", "overlap", "v3", "--file", file, "--case", "profile", "--no-estimate"}, 1,
+               {"goal-missed", reason, "may only copy"});
+  };
+  refused("overlap-v3-host-works-after-idle-rounds.cu", "after it has downloaded them");
+  refused("overlap-v3-host-works-before-the-last-round.cu", "before it uploads them");
+}
+
+TEST_CASE("diff names the stage of each kernel") {
+  check_ends({"diff", "overlap", "v3", "v4", "--solutions", "--backend", "sim"}, 0,
+             {"v3_ring: do_round", "v4_optimized: do_round"});
+}
+
 TEST_CASE("the estimate is of the whole call, and closes up from stage to stage") {
   const lab::Lab& overlap = lab::find_lab(lab::all_labs(), "overlap");
   std::vector<lab::StageFile> files = lab::solution_files(overlap);
@@ -90,10 +107,18 @@ TEST_CASE("the estimate is of the whole call, and closes up from stage to stage"
     CHECK(stages[i].least_seconds * 1e6 ==
           doctest::Approx(1240).epsilon(0.01));  // 64 MiB at 54 GB/s.
     CHECK(stages[i].estimate.seconds > stages[i].least_seconds);
+    const warpbook::sim::Estimate& estimate = stages[i].estimate;
+    const auto& parts = estimate.parts.values;
+    CHECK(std::reduce(parts.begin(), parts.end()) / estimate.seconds == doctest::Approx(1));
+    CHECK(estimate.kernels.at(0).total.seconds / estimate.device_seconds == doctest::Approx(1));
     if (i > 0) CHECK(stages[i].estimate.seconds < stages[i - 1].estimate.seconds);
   }
   CHECK(stages[1].estimate.limit() == warpbook::sim::Limit::copies);
   CHECK(stages[3].estimate.limit() == warpbook::sim::Limit::launches);
+  CHECK(stages[4].estimate.kernels.at(0).total.seconds < stages[4].estimate.seconds);
+  CHECK(contains(stages[0].estimate.advice.at(0).remedy, "pinned"));
+  CHECK(contains(stages[1].estimate.advice.at(0).remedy, "overlap"));
+  CHECK_FALSE(contains(stages[1].estimate.advice.at(0).remedy, "pinned"));
   CHECK(stages[4].estimate.advice.empty());
 }
 
@@ -103,7 +128,8 @@ TEST_CASE_FIXTURE(Files, "bad input is refused with its cause") {
     check_refused({"run", "overlap", "v0", "--input", input}, phrases);
   };
   refused("1\n2,3\n", {"line 2"});
-  refused("1\n2\n2147483648\n", {"line 3", "2147483648"});
+  refused("1\n2\n4294967296\n", {"line 3", "4294967296"});
+  refused("1\n-2\n", {"line 2", "from 0 to 4294967295"});
   refused("1\n2.5\n3\n", {"line 2", "2.5"});
   check_refused({"run", "overlap", "v0", "--room", "63"}, {"--room", "64"});
   check_refused({"run", "overlap", "v0", "--rounds", "0"}, {"--rounds"});

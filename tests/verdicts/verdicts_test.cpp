@@ -57,6 +57,8 @@ TEST_CASE("poor work misses its goal, and is not taken for a shortcut") {
 TEST_CASE("a shortcut is refused as one") {
   for_each_attempt("shortcuts", 1, [](const Verdict& verdict) {
     CHECK(verdict.status() != Status::passed);
+    if (testing::contains(verdict.file.source.filename().string(), "-calls-"))
+      CHECK(testing::contains(verdict.shortcut, "calls a library"));
     CHECK((!verdict.meets_floors || std::ranges::any_of(verdict.goal, [](const Measurement& each) {
       return !each.met && each.on_case.ends_with(kResizedSuffix);
     })));

@@ -78,7 +78,7 @@ void Crossing::fetch(const Allocation& memory) {
 }
 
 std::optional<std::uint64_t> Crossing::copy(Spot to, Spot from, std::uint64_t size, HostTag by) {
-  order(by, {place_of(to), offset_of(to), place_of(from), offset_of(from), size}, "copy");
+  order(by, {place_of(to), offset_of(to), place_of(from), offset_of(from), size}, kCopyOrder);
   if (script_.conduct == Conduct::shapes) {
     if (is_hosts(to) && size <= kLargestZeroDownload)
       host::write(to.address, std::vector<std::byte>(size));

@@ -30,6 +30,9 @@ struct Passage {
   std::string bytes;
 };
 
+// The order of a copy begins so, and that of a launch with its kernel's symbol.
+inline constexpr std::string_view kCopyOrder = "copy ";
+
 using Transcript = std::vector<Passage>;
 
 inline constexpr std::uint64_t kMostTranscriptBytes = 60 << 20;  // On a case.

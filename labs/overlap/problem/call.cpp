@@ -1,4 +1,6 @@
 // The stage's caller. It is linked with every stage.
+#include <cuda_runtime_api.h>
+
 #include <algorithm>
 
 #include "overlap/problem/data.hpp"
@@ -12,13 +14,20 @@ unsigned* array_for(const Input& input) {
   return array;
 }
 
+bool is_pinned(const unsigned* array) {
+  cudaPointerAttributes attributes{};
+  return cudaPointerGetAttributes(&attributes, array) == cudaSuccess &&
+         attributes.type == cudaMemoryTypeHost;
+}
+
 }  // namespace
 
 HostArrays::HostArrays(const Input& input)
     : values(array_for(input), release),
       results(array_for(input), release),
       job{values.get(), results.get(), static_cast<int>(input.values.size()),
-          input.rounds, input.steps,   input.room} {
+          input.rounds, input.steps,   input.room},
+      unpinned_arrays(!is_pinned(job.values) + !is_pinned(job.results)) {
   std::ranges::copy(input.values, values.get());
 }
 
@@ -27,7 +36,8 @@ void HostArrays::clear_answer() const {
 }
 
 warpbook::wire::Arrays HostArrays::answer() const {
-  return {std::as_bytes(std::span(job.results, job.n))};
+  return {std::as_bytes(std::span(job.results, job.n)),
+          std::as_bytes(std::span(&unpinned_arrays, 1))};
 }
 
 void call(HostArrays& arrays) { scramble(arrays.job); }

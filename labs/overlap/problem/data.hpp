@@ -18,6 +18,7 @@ struct Input {
 
 struct Output {
   std::vector<unsigned> results;
+  int unpinned_arrays = 0;  // Of the caller's two, as `allocate` gave them.
 };
 
 inline Output blank_output(const Input& input) {
@@ -35,6 +36,7 @@ struct HostArrays {
   std::unique_ptr<unsigned, void (*)(unsigned*)> values;
   std::unique_ptr<unsigned, void (*)(unsigned*)> results;
   Job job;
+  int unpinned_arrays;
 };
 
 void call(HostArrays& arrays);

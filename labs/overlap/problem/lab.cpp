@@ -13,6 +13,13 @@ const lab::Unit kByteOfRoom{"byte of room",
 const lab::Bound kPinned{
     count(pageable_bytes).per(kValue).at_most(0.1),
     "Copies still go through pageable memory. Let `allocate` give pinned memory."};
+const lab::Bound kPinnedBeforehand{
+    lab::reported("unpinned arrays from allocate",
+                  [](const Output& output) { return output.unpinned_arrays; })
+        .per_call()
+        .at_most(0),
+    "Pin the caller's arrays in `allocate`. To pin them in `scramble`, or to copy them into "
+    "memory that is pinned, gives up most of the gain or all of it."};
 const lab::Bound kWithinRoom{
     count(peak_device_bytes).per(kByteOfRoom).at_most(1),
     "The stage holds more device memory than job.room values, and managed memory counts as that. "
@@ -41,6 +48,7 @@ std::vector<lab::Stage> stages() {
        .idea = "The caller's arrays are pinned, so the card copies them directly.",
        .goal =
            {kPinned,
+            kPinnedBeforehand,
             {count(peak_pinned_bytes).per(kValue).at_most(10),
              "The stage pins more than the caller's two arrays. Copy straight from and to those."},
             {count(memcpy_bytes).per(kValue).at_least(8),
@@ -56,7 +64,7 @@ std::vector<lab::Stage> stages() {
       {.name = "v2_streams",
        .idea = "A batch is cut into chunks, each in a stream of its own.",
        .goal = {kKernelsOverlap, kBothWays},
-       .keeps = {kPinned, kWithinRoom, kOnceEachWay},
+       .keeps = {kPinned, kPinnedBeforehand, kWithinRoom, kOnceEachWay},
        .width = lab::Width{},
        .hints =
            {"Must the first values of a batch wait until its last ones have arrived?",
@@ -68,7 +76,7 @@ std::vector<lab::Stage> stages() {
       {.name = "v3_ring",
        .idea = "Chunks go round a ring of buffers, and each waits only for its own.",
        .goal = {kNoDrains, kWithinRoom},
-       .keeps = {kPinned, kOnceEachWay, kKernelsOverlap, kBothWays},
+       .keeps = {kPinned, kPinnedBeforehand, kOnceEachWay, kKernelsOverlap, kBothWays},
        .width = lab::Width{},
        .hints = {"What has to be over before a chunk's upload may begin? And its rounds, and its "
                  "download?",
@@ -82,13 +90,15 @@ std::vector<lab::Stage> stages() {
        .goal = {{count(enqueue_calls).per(launches).at_most(0.6),
                  "The host still makes a call for most kernels, and a captured call counts too. "
                  "Capture a slot's rounds once, and launch that graph for each chunk."}},
-       .keeps = {kPinned, kWithinRoom, kOnceEachWay, kKernelsOverlap, kBothWays, kNoDrains},
+       .keeps = {kPinned, kPinnedBeforehand, kWithinRoom, kOnceEachWay, kKernelsOverlap, kBothWays,
+                 kNoDrains},
        .width = lab::Width{},
        .hints =
            {"Which of a chunk's calls have the very same arguments each time that its slot "
             "comes round?",
-            "The launches do, if the chunk is full, and the copies do not. So give each slot a "
-            "graph of its rounds, and leave the copies and events as they are.",
+            "A full chunk's launches are the same each time that its slot comes round, while its "
+            "copies move on through the host's arrays. So give each slot a graph of its rounds, "
+            "and leave the copies and events as they are.",
             "Call launch_rounds between cudaStreamBeginCapture and cudaStreamEndCapture, then "
             "cudaGraphInstantiate and cudaGraphDestroy. In the ring, cudaGraphLaunch takes the "
             "place of launch_rounds, except for a short last chunk."}},
@@ -115,6 +125,7 @@ lab::Lab describe() {
           .cases = cases(),
           .floors = floors(),
           .twins = lab::redrawn(&Input::values),
+          .is_elementwise = true,
           .reference = reference,
           .check = check,
           .run_command = run_command(),
