@@ -2,6 +2,7 @@
 //
 // - Each slot has its own stream for kernels. One kernel alone leaves the card idle as it starts and
 //   ends, and another slot's fills those moments.
+// - A thread takes its values through the steps together, so a slot is free again sooner.
 // - A chunk is no larger than it has to be, so the pipeline fills and empties sooner.
 // - A slot's graph is built while the slot's first chunk is being uploaded.
 // - A job too short to repay the graphs builds none.
@@ -20,27 +21,25 @@ constexpr int kSlots = 4;               // One for each of the three steps, and 
 constexpr int kLargestChunk = 1 << 20;  // 4 MiB, beside which the fixed cost of a copy is small.
 constexpr int kLeastLaps = 4;           // Of the ring, for a graph to save more than it costs.
 
-__device__ unsigned after_round(unsigned x, int round, int steps) {
-  x ^= round;
-  for (int step = 0; step < steps; ++step) {
-    x ^= x << 13;
-    x ^= x >> 17;
-    x ^= x << 5;
-  }
-  return x;
-}
-
 // A thread loads all its values before it stores any, so that the loads are in flight together.
 __global__ void do_round(unsigned* values, int n, int round, int steps) {
   const int first = blockIdx.x * kBlockSize * kValuesPerThread + threadIdx.x;
   unsigned own[kValuesPerThread];
   for (int k = 0; k < kValuesPerThread; ++k) {
     const int i = first + k * kBlockSize;
-    own[k] = i < n ? values[i] : 0;
+    own[k] = (i < n ? values[i] : 0) ^ round;
+  }
+  // Each line of a step waits for the one before, and the other values fill that time.
+  for (int step = 0; step < steps; ++step) {
+    for (unsigned& x : own) {
+      x ^= x << 13;
+      x ^= x >> 17;
+      x ^= x << 5;
+    }
   }
   for (int k = 0; k < kValuesPerThread; ++k) {
     const int i = first + k * kBlockSize;
-    if (i < n) values[i] = after_round(own[k], round, steps);
+    if (i < n) values[i] = own[k];
   }
 }
 
