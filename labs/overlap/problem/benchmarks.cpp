@@ -23,7 +23,7 @@ lab::Benchmark with_work(std::string name, int rounds, int steps) {
 // On an H100 the rounds take about as long as the copy one way. With more rounds, stage 2's calls cost
 // all that it gains. With fewer, stage 3 keeps up with the link, and leaves stage 4 nothing to gain.
 lab::Benchmark chain() {
-  lab::Benchmark benchmark = with_work("chain", 22, 8);
+  lab::Benchmark benchmark = with_work("chain", 21, 9);
   benchmark.size = 1 << 28;
   benchmark.stage_sizes = {1 << 26, 1 << 26, 1 << 26, 1 << 26};
   benchmark.reference_size = 1 << 18;
