@@ -7,17 +7,24 @@
 #include "io/errors.hpp"
 #include "io/files.hpp"
 #include "lab/build.hpp"
-#include "lab/stage_profile.hpp"
+#include "lab/verdict.hpp"
+#include "profile/nsight.hpp"
 
 namespace warpbook::bench {
 
-sim::Counters simulated_counts(const lab::StageFile& file) {
-  const lab::StageProfile stage = lab::profile_stage(file, lab::profile_problem(*file.lab));
-  if (stage.judgement.status != lab::Status::passed)
-    throw SystemError(fmt::format("{} cannot be counted: {}", file.source.string(),
-                                  name_of(stage.judgement.status)));
+sim::Counters simulated_counts(const lab::StageFile& file, int multiprocessors) {
+  const lab::Problem problem = lab::profile_problem(*file.lab);
+  const lab::Outcome outcome =
+      lab::simulate_stage(lab::built_program(file), problem,
+                          {.multiprocessors = multiprocessors,
+                           .time_limit = lab::kCaseTimeLimit,
+                           .access = {.memory_bytes = lab::kCaseMemoryLimit}});
+  if (const lab::Status status = lab::judge(file, problem, outcome).status;
+      status != lab::Status::passed)
+    throw SystemError(
+        fmt::format("{} cannot be counted: {}", file.source.string(), name_of(status)));
   sim::Counters total;
-  const auto& launches = stage.record.launches;
+  const auto& launches = outcome.record.launches;
   const std::size_t counted = std::min<std::size_t>(launches.size(), profile::kNsightLaunches);
   for (std::size_t i = 0; i < counted; ++i) total += launches[i].counters;
   total[sim::Counter::launches] = counted;

@@ -16,7 +16,8 @@ struct StageCounts {
 };
 
 // These throw SystemError if the stage fails, or if Nsight Compute cannot count.
-sim::Counters simulated_counts(const lab::StageFile& file);
+// A grid may be sized to fill the card, so the simulated one has as many multiprocessors as the real.
+sim::Counters simulated_counts(const lab::StageFile& file, int multiprocessors);
 sim::Counters measured_counts(const lab::StageFile& file);
 
 }  // namespace warpbook::bench

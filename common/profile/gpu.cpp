@@ -112,12 +112,14 @@ GpuSearch search() {
   std::array<char, 256> name{};
   int major = 0;
   int minor = 0;
+  int multiprocessors = 0;
   int driver_version = 0;
   call("cuDeviceGetName", name.data(), static_cast<int>(name.size()), device);
   call("cuDeviceGetAttribute", &major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);
   call("cuDeviceGetAttribute", &minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device);
+  call("cuDeviceGetAttribute", &multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device);
   call("cuDriverGetVersion", &driver_version);
-  return judge({.name = name.data(), .architecture = 10 * major + minor}, driver_version);
+  return judge({name.data(), 10 * major + minor, multiprocessors}, driver_version);
 }
 
 }  // namespace

@@ -12,6 +12,7 @@ namespace warpbook::profile {
 struct Gpu {
   std::string name;
   int architecture = 0;  // 90 for compute capability 9.0.
+  int multiprocessors = 0;
 };
 
 struct GpuSearch {

@@ -92,6 +92,7 @@ bench::Results current_results(const lab::Lab& lab, const lab::Benchmark& benchm
 
 Recording recording_from(const lab::Lab& lab, const Stored& json) {
   Recording recording{.card = json.value("card", ""), .nvcc_version = json.value("nvcc", "")};
+  recording.multiprocessors = json.value("multiprocessors", recording.multiprocessors);
   for (const lab::Benchmark& benchmark : lab.benchmarks)
     recording.benchmarks.push_back(current_results(lab, benchmark, json));
   if (json.contains("profile_bytes") && json["profile_bytes"] != profile_bytes(lab))
@@ -114,6 +115,7 @@ void save_recording(const lab::Lab& lab, const Recording& recording,
   Stored json{{"format", kRecordingFormat},
               {"card", recording.card},
               {"nvcc", recording.nvcc_version},
+              {"multiprocessors", recording.multiprocessors},
               {"profile_bytes", profile_bytes(lab)}};
   for (const lab::StageFile& file : lab::solution_files(lab))
     json["code"][file.stage_name()] = lab::code_fingerprint(file.source);

@@ -7,12 +7,14 @@
 
 #include "bench/agreement.hpp"
 #include "bench/results.hpp"
+#include "sim/card.hpp"
 
 namespace warpbook::report {
 
 struct Recording {
   std::string card;  // Empty if there is no recording.
   std::string nvcc_version;
+  int multiprocessors = sim::Card{}.multiprocessors;  // Of the card, and in the simulated counts.
 
   std::vector<bench::Results> benchmarks;
   std::vector<bench::StageCounts> counts;

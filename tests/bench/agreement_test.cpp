@@ -43,7 +43,9 @@ TEST_CASE("every stage's global sectors are within 2% of the card's, as recorded
     if (recording.nvcc_version != nvcc) continue;
     for (const StageCounts& counts : recording.counts) {
       INFO(each.name, " ", counts.stage);
-      check_agreement(simulated_counts(lab::find_solution(each, counts.stage)), counts.measured);
+      check_agreement(
+          simulated_counts(lab::find_solution(each, counts.stage), recording.multiprocessors),
+          counts.measured);
       ++compared;
     }
   }

@@ -15,12 +15,12 @@
 namespace warpbook::cli {
 namespace {
 
-std::vector<bench::StageCounts> count_solutions(const lab::Lab& lab) {
+std::vector<bench::StageCounts> count_solutions(const lab::Lab& lab, const profile::Gpu& gpu) {
   const std::vector<lab::StageFile> files = lab::solution_files(lab);
   std::vector<bench::StageCounts> counts(files.size());
   progress(fmt::format("counting {}", lab.name));
   io::parallel_for(counts.size(), [&](std::size_t i) {
-    counts[i] = {files[i].stage_name(), bench::simulated_counts(files[i])};
+    counts[i] = {files[i].stage_name(), bench::simulated_counts(files[i], gpu.multiprocessors)};
   });
   // The card's counters serve one program at a time.
   for (std::size_t i = 0; i < files.size(); ++i)
@@ -32,8 +32,8 @@ std::vector<bench::StageCounts> count_solutions(const lab::Lab& lab) {
 bool record_lab(const lab::Lab& lab, const profile::Gpu& gpu) {
   report::Recording recording{.card = gpu.name,
                               .nvcc_version = toolchain::installation().nvcc_version,
-
-                              .counts = count_solutions(lab)};
+                              .multiprocessors = gpu.multiprocessors,
+                              .counts = count_solutions(lab, gpu)};
   const io::Arguments solutions{{{"--solutions", {}}}};
   bool is_whole = true;
   for (const lab::Benchmark& benchmark : lab.benchmarks) {
