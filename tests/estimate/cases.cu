@@ -1,4 +1,5 @@
 // Programs whose estimates have to show one thing each. The argument names one.
+#include <algorithm>
 #include <cstdio>
 #include <string>
 #include <vector>
@@ -83,6 +84,22 @@ void overlap(float* values) {
   check(cudaFreeHost(pinned));
 }
 
+// One thread in 128 leaves the round's number, so the list fills only a small part of its buffer.
+__global__ void list_round(int* list, int round) {
+  const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
+  if (thread % 128 == 0) list[thread / 128] = round;
+}
+
+void print_stale_entries() {
+  DeviceBuffer<int> list(kWords);
+  list.clear();
+  for (const int round : {1, 2})
+    list_round<<<16 * kWords / kThreads, kThreads>>>(list.data(), round);
+  std::vector<int> entries(kWords);
+  list.download(entries.data());
+  std::printf("%td\n", std::count(entries.begin(), entries.end(), 1));
+}
+
 int main(int /*argc*/, char** argv) {
   const std::string name = argv[1];
   DeviceBuffer<float> buffer(32 * kWords);
@@ -125,6 +142,7 @@ int main(int /*argc*/, char** argv) {
       check(cudaMemcpy(host.data(), values, kWords * 4, cudaMemcpyDeviceToHost));  // <- copy
     }
   }
+  if (name == "list") print_stale_entries();
   if (name == "nap") nap<<<1, 1>>>();
   check(cudaDeviceSynchronize());
 }

@@ -93,6 +93,10 @@ TEST_CASE("a sample gives the time of the whole run, and the same one each time"
   }
 }
 
+TEST_CASE("a sample's stand-ins take the place of an earlier launch's") {
+  CHECK(printed_numbers(run_case("list", {"--sample"})) == std::vector{0.0});
+}
+
 TEST_CASE("events give estimated times, which follow a kernel's arguments") {
   const Executed run = run_case("strides");
   const std::vector<double> times = printed_numbers(run);

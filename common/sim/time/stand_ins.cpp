@@ -64,8 +64,8 @@ void StandIns::scale_sums(const Use& use) {
 }
 
 // Where the whole launch would have written most of the region, all of it is replaced. Otherwise
-// only what is still zero is, since the rest may be input.
-void StandIns::repeat_stores(Use& use) {
+// the rest may be input, so only zeros are replaced, and the stand-ins of an earlier launch.
+void StandIns::repeat_stores(Use& use, std::vector<std::uint8_t>& last_pattern) {
   std::ranges::sort(use.stores);
   std::uint8_t* const data = use.region->data;
   const std::uint64_t size = use.region->size;
@@ -82,15 +82,21 @@ void StandIns::repeat_stores(Use& use) {
   const bool is_dense = 2 * stored * use.scale >= size;
   if (!is_dense && size > kLargestSparseRegion) return;
   if (written.size() > kWidestElement) written.resize(round_down(written.size(), kWidestElement));
+  const auto is_free = [&](std::uint64_t at, std::uint64_t bytes) {
+    const std::uint64_t from = last_pattern.empty() ? 0 : at % last_pattern.size();
+    return std::all_of(data + at, data + at + bytes, std::logical_not{}) ||
+           (from + bytes <= last_pattern.size() &&
+            std::memcmp(data + at, &last_pattern[from], bytes) == 0);
+  };
   for (auto [at, end] : gaps)
     while (at < end) {
       const std::uint64_t from = at % written.size();
       const std::uint64_t most = is_dense ? written.size() : sizeof(std::uint32_t);
       const std::uint64_t bytes = std::min({end - at, written.size() - from, most});
-      if (is_dense || std::all_of(data + at, data + at + bytes, std::logical_not{}))
-        std::memcpy(data + at, written.data() + from, bytes);
+      if (is_dense || is_free(at, bytes)) std::memcpy(data + at, written.data() + from, bytes);
       at += bytes;
     }
+  if (!is_dense) last_pattern = std::move(written);
 }
 
 void StandIns::finish(double scale) {
@@ -105,7 +111,7 @@ void StandIns::finish(double scale) {
 }
 
 void StandIns::settle() {
-  for (auto& [id, use] : std::exchange(pending_, {})) repeat_stores(use);
+  for (auto& [id, use] : std::exchange(pending_, {})) repeat_stores(use, patterns_[id]);
 }
 
 }  // namespace warpbook::sim::timing

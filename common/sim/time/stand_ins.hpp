@@ -13,7 +13,10 @@ class StandIns final : public gpu::Observer {
   void finish(double scale);
   // Writes the repetitions, which are put off in case nothing reads them.
   void settle();
-  void forget(const gpu::Region& region) { pending_.erase(region.id); }
+  void forget(const gpu::Region& region) {
+    pending_.erase(region.id);
+    patterns_.erase(region.id);
+  }
 
  private:
   using Run = std::pair<std::uint64_t, std::uint64_t>;  // From an offset up to another.
@@ -28,10 +31,12 @@ class StandIns final : public gpu::Observer {
 
   static void note_sums(Use& use, const gpu::Access& access);
   static void scale_sums(const Use& use);
-  static void repeat_stores(Use& use);
+  static void repeat_stores(Use& use, std::vector<std::uint8_t>& last_pattern);
 
   std::map<std::uint32_t, Use> uses_, pending_;  // By region.
   std::vector<std::uint32_t> repeated_;          // Large regions, each of which is done only once.
+  // By region: the output that was last repeated over parts of it.
+  std::map<std::uint32_t, std::vector<std::uint8_t>> patterns_;
 };
 
 }  // namespace warpbook::sim::timing
