@@ -14,10 +14,10 @@ namespace warpbook::report {
 struct Recording {
   std::string card;  // Empty if there is no recording.
   std::string nvcc_version;
-  int multiprocessors = sim::Card{}.multiprocessors;  // Of the card, and in the simulated counts.
 
   std::vector<bench::Results> benchmarks;
   std::vector<bench::StageCounts> counts;
+  int multiprocessors = sim::Card{}.multiprocessors;  // Of the card, and in the simulated counts.
 };
 
 std::filesystem::path recording_path(const lab::Lab& lab);

@@ -32,8 +32,8 @@ std::vector<bench::StageCounts> count_solutions(const lab::Lab& lab, const profi
 bool record_lab(const lab::Lab& lab, const profile::Gpu& gpu) {
   report::Recording recording{.card = gpu.name,
                               .nvcc_version = toolchain::installation().nvcc_version,
-                              .multiprocessors = gpu.multiprocessors,
-                              .counts = count_solutions(lab, gpu)};
+                              .counts = count_solutions(lab, gpu),
+                              .multiprocessors = gpu.multiprocessors};
   const io::Arguments solutions{{{"--solutions", {}}}};
   bool is_whole = true;
   for (const lab::Benchmark& benchmark : lab.benchmarks) {
