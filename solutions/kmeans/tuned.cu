@@ -267,7 +267,7 @@ __device__ uint64_t measure(const Step& step, size_t point, int c) {
 }
 
 // Scores the close calls again, and measures each centre that reaches the threshold. A point that
-// is out of range may score NaN, which counts as reaching it.
+// is out of range may get a score that is not a number, which counts as reaching it.
 template <int D>
 __global__ void __launch_bounds__(kLongBlock, 2) settle_close_calls(Step step) {
   const int count = *step.close_count, lane = threadIdx.x % kWarpSize;
