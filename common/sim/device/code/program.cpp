@@ -62,8 +62,9 @@ void survey_kernel(Program& program, const ptx::Function& entry, Kernel& kernel)
   const auto follow = [&](const ptx::Operand& operand) {
     if (operand.kind == ptx::Operand::Kind::symbol) follow_name(operand.name);
   };
-  for (std::size_t next = 0; next < functions.size(); ++next) {
-    const ptx::Function& function = *functions[next];
+  std::size_t next = 0;
+  while (next < functions.size()) {  // The list grows meanwhile.
+    const ptx::Function& function = *functions[next++];
     for (const ptx::Variable& variable : function.variables) add(variable);
     for (const ptx::Instruction& instruction : function.instructions)
       for (const ptx::Operand& operand : instruction.operands) {
